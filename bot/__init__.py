@@ -1,0 +1,1 @@
+"""The application: settings, client, write path, storage, rendering and command line."""

@@ -1,0 +1,1 @@
+"""Events and fights, laid out as Discord messages."""

@@ -1,0 +1,19 @@
+"""Plain text made safe for Discord: it shows as typed, pings nobody and links nowhere."""
+
+import re
+
+_MARKUP = re.compile(r"[\\*_~`|\[\]<]|:(?=//|[\w+-]+:(?!\S*//))")
+_LINE_START = re.compile(r"^( *)(?:([#>+-])|(\d+)([.)])(?= |$))", re.MULTILINE)
+_BARE_LINKS = re.compile(r"@(?=everyone|here)|discord(?:app)?(?=\.(?:gg|com)/)", re.IGNORECASE)
+
+
+def plain(text: str) -> str:
+    """discord.py's `escape_markdown` misses lists, `<...>` forms and URLs, so this is our own."""
+    text = _MARKUP.sub(r"\\\g<0>", text)
+    text = _LINE_START.sub(lambda m: f"{m[1]}{m[3] or ''}\\{m[2] or m[4]}", text)
+    return _BARE_LINKS.sub("\\g<0>\u200b", text)
+
+
+def code(text: str) -> str:
+    """Escapes do nothing inside a code span, so backticks are swapped for a look-alike."""
+    return f"`{' '.join(text.replace('`', 'ˋ').split()) or ' '}`"

@@ -1,0 +1,156 @@
+"""A GURPS character. What is None was left out, and is derived."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from rules.gurps.damage import PIERCING, Damage, Kind, thrust
+from rules.names import fold
+from rules.sheet import Sheet, Weapon
+
+Part = Literal["torso", "skull", "face", "eye", "neck", "vitals", "groin", "arm", "hand", "leg", "foot"]
+SKULL_DR = 2
+
+
+class GurpsWeapon(Weapon, frozen=True, kw_only=True, omit_defaults=True):
+    skill: int  # before the penalties for a kick and for the off hand
+    damage: Damage
+    stroke: Literal["", "swing", "thrust"] = ""
+    parry: int | None = None  # the score, before Combat Reflexes and DB
+    parry_bonus: int = 0  # on a derived score
+    no_parry: bool = False
+    unbalanced: bool = False
+    fencing: bool = False
+    shield: bool = False
+    stowed: bool = False
+    reach: int = 1  # the longest; 0 is close combat
+    st: int = 0  # the least ST, if `skill` does not already allow for it
+    ranged: bool = False
+    propelled: Literal["", "thrown", "muscle", "gun"] = ""
+    acc: int = 0
+    rof: int = 1
+    rcl: int = 1
+    bulk: int = 0
+    shots: int = 0  # 0: never runs empty
+    reload: int = 1  # Readies
+    half_range: int = 0  # yards; 0: no limit
+    max_range: int = 0
+
+    @property
+    def melee(self) -> bool:
+        return not self.ranged
+
+    @property
+    def swung(self) -> bool:
+        if self.stroke:
+            return self.stroke == "swing"
+        return self.melee and not self.unarmed and self.damage.kind in ("cut", "cr")
+
+    @property
+    def gun(self) -> bool:
+        """A bullet or a beam, which no shield stops."""
+        if self.propelled or self.melee:
+            return self.propelled == "gun"
+        return self.damage.kind in (*PIERCING, "burn") and "sling" not in fold(self.name)
+
+    @property
+    def base_parry(self) -> int | None:
+        if self.no_parry or self.ranged or self.shield or self.limb == "foot":
+            return None
+        return self.parry if self.parry is not None else self.skill // 2 + 3 + self.parry_bonus
+
+
+class Armor(Struct, frozen=True, omit_defaults=True):
+    """The whole DR of one part, the skull's own included: against one kind of damage, or all others."""
+
+    part: Part
+    dr: int
+    kind: Kind | None = None
+
+
+class Skill(Struct, frozen=True):
+    name: str
+    level: int
+
+
+class GurpsSheet(Sheet, frozen=True, kw_only=True, omit_defaults=True):
+    st: int = 10
+    dx: int = 10
+    iq: int = 10
+    ht: int = 10
+    given_hp: int | None = None
+    given_fp: int | None = None
+    given_will: int | None = None
+    given_per: int | None = None
+    given_speed: float | None = None
+    given_move: int | None = None  # after encumbrance
+    given_dodge: int | None = None  # after encumbrance, before Combat Reflexes and DB
+    block: int | None = None  # before Combat Reflexes and DB
+    db: int = 0
+    dr: int = 0  # of every part that `armor` does not list
+    armor: tuple[Armor, ...] = ()
+    flexible: bool = False  # the armor lets blunt trauma through
+    encumbrance: int = 0
+    sm: int = 0
+    combat_reflexes: bool = False
+    high_pain_threshold: bool = False
+    protected_groin: bool = False
+    skills: tuple[Skill, ...] = ()  # spells too
+    weapons: tuple[GurpsWeapon, ...] = ()
+
+    @property
+    def hp(self) -> int:
+        return max(1, self.st) if self.given_hp is None else self.given_hp
+
+    @property
+    def fp(self) -> int:
+        return self.ht if self.given_fp is None else self.given_fp
+
+    @property
+    def will(self) -> int:
+        return self.iq if self.given_will is None else self.given_will
+
+    @property
+    def per(self) -> int:
+        return self.iq if self.given_per is None else self.given_per
+
+    @property
+    def speed(self) -> float:
+        return (self.dx + self.ht) / 4 if self.given_speed is None else self.given_speed
+
+    @property
+    def move(self) -> int:
+        if self.given_move is not None:
+            return self.given_move
+        return max(1, int(self.speed) * (5 - self.encumbrance) // 5)
+
+    @property
+    def dodge(self) -> int:
+        return int(self.speed) + 3 - self.encumbrance if self.given_dodge is None else self.given_dodge
+
+    @property
+    def arsenal(self) -> tuple[GurpsWeapon, ...]:
+        """The listed weapons, then a Punch and a Kick unless the sheet has its own."""
+        listed = {weapon.name for weapon in self.weapons}
+        punch = self.best_of("Brawling", "Boxing", "Karate")
+        kick = self.best_of("Brawling", "Karate")
+        natural = (
+            GurpsWeapon(name="Punch", limb="fist", skill=punch, damage=thrust(self.st).plus(-1), reach=0),
+            GurpsWeapon(name="Kick", limb="foot", skill=kick, damage=thrust(self.st)),
+        )
+        return self.weapons + tuple(weapon for weapon in natural if weapon.name not in listed)
+
+    def level(self, skill: str) -> int | None:
+        """The best level in a skill, whatever its specialty."""
+        wanted = fold(skill)
+        levels = [s.level for s in self.skills if fold(s.name).partition(" (")[0] == wanted]
+        return max(levels, default=None)
+
+    def best_of(self, *skills: str) -> int:
+        """DX, or the best of these skills if that is higher."""
+        return max([self.dx, *(self.level(skill) or 0 for skill in skills)])
+
+    def dr_at(self, part: Part, kind: Kind | None = None) -> int:
+        listed = {armor.kind: armor.dr for armor in self.armor if armor.part == part}
+        whole_body = self.dr + (SKULL_DR if part == "skull" else 0)
+        return listed.get(kind, listed.get(None, whole_body))

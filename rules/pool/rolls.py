@@ -1,0 +1,70 @@
+"""A roll of the pool, and the arithmetic of an exchange. The resolver and the odds both call these."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from rules.dice import Dice, Die, total
+
+CRITICAL_FACE = 6
+FUMBLE_FACE = 1
+REROLL_UP_TO = 3
+ORDER_PER_DIE_FASTER = 5
+ORDER_FOR_FATE = 6
+DICE_FOR_FATE = 2
+COST_PER_DIE_LOST = 3
+CHARGE_DELAY = 3
+MOST_AIM = 3
+
+
+class Roll(Struct, frozen=True, omit_defaults=True):
+    dice: list[Die]
+    total: int
+    luck: Literal["", "critical", "fumble"] = ""
+    extra: tuple[Die, ...] = ()  # added for a critical, subtracted for a fumble
+    reroll: Die | None = None  # replaces the lowest of `dice`
+
+
+def roll(source: Dice, count: int, *, reroll: bool = False) -> Roll:
+    dice = source.roll(count)
+    shown = {die.face for die in dice}
+    luck: Literal["", "critical", "fumble"] = ""
+    if shown == {CRITICAL_FACE}:
+        luck = "critical"
+    elif shown == {FUMBLE_FACE}:
+        luck = "fumble"
+    extra = source.roll(count) if luck else []
+    result = total(dice) + (-total(extra) if luck == "fumble" else total(extra))
+    second = None
+    if reroll and min(shown) <= REROLL_UP_TO:
+        [second] = source.roll(1)
+        result += second.face - min(shown)
+    return Roll(dice, result, luck, tuple(extra), second)
+
+
+def difficulty_dice(asked: int, *, size: int, defended: bool) -> int:
+    return max(0, asked - size + (0 if defended else 1))
+
+
+def damage_dice(margin: int, *, damage: int, armor: int, toughness: int, harder: int) -> int:
+    """`toughness` is the target's Current Dice + EN + Size."""
+    return max(0, margin + damage - armor) // max(1, toughness) + harder
+
+
+def knocks_out(dice: int, health: int) -> bool:
+    """More than half of what is left, in one blow. That covers losing the last die."""
+    return 2 * dice > health
+
+
+def disarm_chance(parry: int, attack: int, attacker_dice: int) -> int:
+    """Chance in 6 that a weapon parry knocks the attacker's weapon away."""
+    return min(6, max(0, parry - attack) // attacker_dice)
+
+
+def charge_speed(current_dice: int, dx: int, pace: int) -> int:
+    """Yards a second."""
+    return max(1, (current_dice + dx) * pace // 3)
+
+
+def charge_reach(speed: int) -> int:
+    return CHARGE_DELAY * speed

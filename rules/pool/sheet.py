@@ -1,0 +1,38 @@
+"""A dice-pool character."""
+
+from typing import Literal
+
+from rules.sheet import Sheet, Weapon
+
+Kind = Literal["melee", "missile", "gun", "net"]
+
+
+class PoolWeapon(Weapon, frozen=True, kw_only=True, omit_defaults=True):
+    bonus: int = 0
+    damage: int = 0
+    kind: Kind = "melee"
+
+    @property
+    def melee(self) -> bool:
+        return self.kind == "melee"
+
+
+class PoolSheet(Sheet, frozen=True, kw_only=True, omit_defaults=True):
+    dice: int
+    fate: int
+    dx: int = 0
+    en: int = 0
+    size: int = 0
+    armor: int = 0
+    shield: int = 0
+    weapons: tuple[PoolWeapon, ...] = ()  # a net is always `unready`
+
+    @property
+    def arsenal(self) -> tuple[PoolWeapon, ...]:
+        """The listed weapons, then the Punch and Kick that everyone has."""
+        listed = {weapon.name for weapon in self.weapons}
+        natural = (
+            PoolWeapon(name="Punch", limb="fist", bonus=self.dx),
+            PoolWeapon(name="Kick", limb="foot", bonus=self.dx),
+        )
+        return self.weapons + tuple(weapon for weapon in natural if weapon.name not in listed)
