@@ -3,6 +3,7 @@
 import re
 from typing import Any, get_args
 
+from rules.gurps.gcs.character import read_character
 from rules.gurps.hands import hands, hold
 from rules.gurps.sheet import GurpsSheet, GurpsWeapon, Part
 from rules.gurps.statline import GurpsReader, write
@@ -24,7 +25,7 @@ def read(text: str, base: GurpsSheet | None = None, *, npc: bool = False) -> Rea
 
 
 def read_foreign(text: str) -> Reading[GurpsSheet] | None:
-    return None
+    return read_character(text)
 
 
 def likeness(text: str) -> int:

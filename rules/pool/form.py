@@ -53,7 +53,10 @@ _GURPS = re.compile(
 
 class _PoolReader(Reader[PoolSheet, PoolWeapon]):
     stats = Stats(*STATS, *TRAITS)
-    parts = ("torso", "head", "arm", "leg", "hand", "foot", "eye", "face", "neck", "skull", "vitals", "groin")
+    parts = (
+        *("torso", "head", "limb", "arm", "leg", "hand", "foot", "joint", "eye", "finger", "body", "chest"),
+        *("face", "skull", "neck", "throat", "groin", "vitals", "knee", "elbow", "wrist", "ankle", "shin"),
+    )
     opening = re.compile(r"(?<=: )dice[ :=]*\d", re.IGNORECASE)
     weapon_example = "Rapier +2 (damage 2)"
 

@@ -74,6 +74,9 @@ class Stat(Struct, frozen=True):
             raise Malformed(f"{self.name} cannot be {amount:.10g}. Give a whole number.")
         return int(amount)
 
+    def clamp(self, amount: float) -> int:
+        return int(max(self.low, min(self.high, amount)))
+
     def write(self, value: Any) -> str:
         return f"{self.name} {value:.10g}" if self.numeric else self.name
 
