@@ -1,5 +1,6 @@
 """Small pieces of English that messages share."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 
@@ -17,6 +18,11 @@ def listing(words: Iterable[str], last: str = "and", *, most: int = 12) -> str:
     if len(items) > most:
         items[most:] = [f"{len(items) - most} more"]
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def tallied(parts: Iterable[str]) -> str:
+    """`a, 3× b`."""
+    return ", ".join(part if times == 1 else f"{times}× {part}" for part, times in Counter(parts).items())
 
 
 def clip(text: str, most: int) -> str:

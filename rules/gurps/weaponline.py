@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Any, get_args
 
+from msgspec import structs
+
 from rules.errors import Malformed
 from rules.gurps.damage import Damage, Kind
 from rules.gurps.sheet import GurpsWeapon
@@ -93,7 +95,9 @@ _FORMS = (
 _PARRY = re.compile(r"parry[ :=]*(?:(?P<no>no)|(?P<number>[+-]?\d+)(?P<marks>[uf]*))", re.IGNORECASE)
 _REACH = re.compile(r"reach[ :=]*(?:(?:c|\d+)-)*(c|\d+)\*?", re.IGNORECASE)
 _RANGE = re.compile(r"range[ :=]*(\d+) ?/ ?(\d+)", re.IGNORECASE)
-_SHOTS = re.compile(r"shots[ :=]*(\d+) ?\((\d+)\)", re.IGNORECASE)
+_SHOTS = re.compile(
+    r"shots[ :=]*(?P<held>\d+)(?:\+(?P<chambered>\d))? ?(?:\((?P<reload>\d+)\))?", re.IGNORECASE
+)
 
 
 def has_damage(text: str) -> bool:
@@ -116,8 +120,14 @@ def read_weapon(text: str) -> list[GurpsWeapon]:
         return []
     named = identity(form["label"])
     fields.setdefault("ranged", not _RANGED_FIELDS.isdisjoint(fields))
-    fields.setdefault("stroke", _implied_stroke(named["mode"]))
-    return [GurpsWeapon(**named | fields, damage=damage) for damage in damages]
+    modes = [GurpsWeapon(**named | fields, damage=damage) for damage in damages]
+    return modes if "stroke" in fields else [with_stroke(mode, _named_stroke(mode)) for mode in modes]
+
+
+def with_stroke(weapon: GurpsWeapon, stroke: str) -> GurpsWeapon:
+    """The weapon with its stroke spelled out, unless its damage already tells it."""
+    told = structs.replace(weapon, stroke="")
+    return told if told.swung == (stroke == "swing") else structs.replace(weapon, stroke=stroke)
 
 
 def _split(details: str) -> list[str]:
@@ -126,8 +136,8 @@ def _split(details: str) -> list[str]:
     return [detail.strip() for detail in re.split(r"[,;]|\. ", details) if detail.strip()]
 
 
-def _implied_stroke(mode: str) -> str:
-    stroke = _STROKES.get(fold(mode))
+def _named_stroke(weapon: GurpsWeapon) -> str:
+    stroke = _STROKES.get(fold(weapon.mode))
     return str(stroke.alone) if stroke else ""
 
 
@@ -150,8 +160,9 @@ def _read_detail(text: str, fields: dict[str, Any]) -> None:
         give(HALF_RANGE, ranges[1])
         give(MAX_RANGE, ranges[2])
     elif shots := _SHOTS.fullmatch(text):
-        give(DETAILS["shots"], shots[1])
-        give(DETAILS["reload"], shots[2])
+        give(DETAILS["shots"], str(int(shots["held"]) + int(shots["chambered"] or 0)))
+        if shots["reload"]:
+            give(DETAILS["reload"], shots["reload"])
     else:
         read_detail(text, DETAILS, fields)
 
@@ -187,7 +198,7 @@ def mode_names(weapon: GurpsWeapon) -> Sequence[str]:
 
 def write_weapon(weapon: GurpsWeapon, stats: Stats) -> str:
     details = [str(weapon.damage), *write_handling(weapon)]
-    if weapon.stroke != _implied_stroke(weapon.mode):
+    if weapon != with_stroke(weapon, _named_stroke(weapon)):
         details += _STROKES.write(weapon)
     if weapon.parry is not None:
         details.append(f"parry {weapon.parry or '00'}")  # a single 0 is a modifier

@@ -42,6 +42,11 @@ def roll(source: Dice, count: int, *, reroll: bool = False) -> Roll:
     return Roll(dice, result, luck, tuple(extra), second)
 
 
+def succeeds(thrown: Roll, total: int, against: int) -> bool:
+    """For anything that is not a blow."""
+    return thrown.luck == "critical" or total > against
+
+
 def difficulty_dice(asked: int, *, size: int, defended: bool) -> int:
     return max(0, asked - size + (0 if defended else 1))
 

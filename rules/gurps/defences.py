@@ -1,0 +1,255 @@
+"""Active defences: which are legal against a blow, and their scores."""
+
+from dataclasses import dataclass, replace
+
+from rules.attacks import off_hand_penalty
+from rules.errors import Illegal
+from rules.events import Modifier, modifiers, net, typed
+from rules.gurps.body import WEAPON
+from rules.gurps.sheet import GurpsWeapon
+from rules.gurps.state import DefenceKind, GurpsFighter, Incoming
+from rules.gurps.steps import ALL_OUT, COMMITTED, Strike
+from rules.orders import Defend
+from rules.words import listing
+
+_POSTURE = {"lying": -3, "kneeling": -2, "sitting": -2}
+
+
+@dataclass(frozen=True)
+class Defence:
+    kind: DefenceKind
+    base: int
+    modifiers: list[Modifier]
+    weapon: GurpsWeapon | None = None
+    retreat: bool = False
+    say: str = ""
+
+    @property
+    def score(self) -> int:
+        return self.base + net(self.modifiers)
+
+    @property
+    def name(self) -> str:
+        if self.weapon is None:
+            return self.kind.capitalize()
+        return "Parry bare-handed" if self.weapon.limb == "fist" else f"Parry with {self.weapon.name}"
+
+    @property
+    def order(self) -> Defend:
+        """The answer that chooses this defence."""
+        return Defend(
+            kind="dodge" if self.kind == "dodge" else "parry",
+            using="shield" if self.kind == "block" else "",
+            weapon=self.weapon.name if self.weapon else "",
+            retreat=self.retreat,
+        )
+
+
+def kind_of(order: Defend) -> DefenceKind:
+    return "dodge" if order.kind == "dodge" else "block" if order.using == "shield" else "parry"
+
+
+def legal(defender: GurpsFighter, attacker: str, blow: Incoming) -> list[Defence]:
+    """Without a new retreat, in the order that breaks ties: dodge, parries, block."""
+    if defender.stance.maneuver in ALL_OUT:
+        return []
+    strike = blow.strike
+    found = [*_dodge(defender), *_parries(defender, strike), *_block(defender, strike)]
+    shared = _circumstances(defender, strike) + blow.pressure
+    chosen = defender.stance.increased and not defender.stance.double and kind_of(defender.stance.increased)
+    defences = [
+        replace(d, modifiers=d.modifiers + modifiers(("All-Out Defense", 2 * (d.kind == chosen))) + shared)
+        for d in found
+        if d.kind not in blow.tried
+    ]
+    if defender.stance.retreated_from == attacker and not strike.ranged:
+        return [replace(retreating(defender, defence), retreat=False) for defence in defences]
+    return defences
+
+
+def why_no_retreat(defender: GurpsFighter, strike: Strike) -> str:
+    """Empty if a retreat is allowed."""
+    reasons = {
+        "it is no help against a ranged attack": strike.ranged,
+        "it is allowed once a turn": bool(defender.stance.retreated_from),
+        "the last maneuver rules it out": defender.stance.maneuver in ("move", *COMMITTED),
+        "a stunned fighter cannot": bool(defender.stun),
+        f"a {defender.posture} fighter cannot": defender.posture in ("sitting", "kneeling"),
+        "a grappled fighter cannot": defender.grappled,
+    }
+    return next((reason for reason, holds in reasons.items() if holds), "")
+
+
+def retreating(defender: GurpsFighter, defence: Defence) -> Defence:
+    weapon = defence.weapon
+    nimble = weapon and (
+        weapon.fencing or (weapon.limb == "fist" and _knows(defender, "Boxing", "Judo", "Karate"))
+    )
+    bonus = Modifier("retreat", 3 if defence.kind == "dodge" or nimble else 1)
+    return replace(defence, modifiers=[*defence.modifiers, bonus], retreat=True)
+
+
+def best(defences: list[Defence]) -> Defence | None:
+    return max(defences, key=lambda defence: defence.score, default=None)
+
+
+def answer(defender: GurpsFighter, attacker: str, blow: Incoming, order: Defend) -> Defence | None:
+    """The defence that a player asks for against this blow, or why it cannot be had."""
+    defences = legal(defender, attacker, blow)
+    if order.kind in ("best", "none"):
+        return best(defences) if order.kind == "best" else None
+    if (defence := _matching(defender, defences, order)) is None:
+        offered = listing((d.name for d in defences), "or")
+        raise Illegal(f"{defender.name} cannot {kind_of(order)} this blow like that. Choose {offered}.")
+    if order.retreat and defender.stance.retreated_from != attacker:
+        if why := why_no_retreat(defender, blow.strike):
+            raise Illegal(f"{defender.name} cannot retreat: {why}. Leave out “retreat”.")
+        defence = retreating(defender, defence)
+    return _personal(defence, order)
+
+
+def standing_choice(defender: GurpsFighter, attacker: str, blow: Incoming) -> Defence | None:
+    """What the fighter chose beforehand, if it is legal against this blow."""
+    defences = legal(defender, attacker, blow)
+    for order in (defender.stance.increased, defender.standing_defence):
+        if order and order.kind == "best":
+            return best(defences)
+        if order and (defence := _matching(defender, defences, order)):
+            if order.retreat and not why_no_retreat(defender, blow.strike):
+                defence = retreating(defender, defence)
+            return _personal(defence, order)
+    return None
+
+
+def parrying_weapons(defender: GurpsFighter) -> list[GurpsWeapon]:
+    """The best mode of each ready item that can parry, bare hands last."""
+    items: dict[str, GurpsWeapon] = {}
+    for weapon in sorted(defender.arms.ready, key=lambda w: w.limb == "fist"):
+        if weapon.base_parry is not None and weapon.base_parry > (
+            items.setdefault(weapon.name, weapon).base_parry or 0
+        ):
+            items[weapon.name] = weapon
+    return list(items.values())
+
+
+def _matching(defender: GurpsFighter, defences: list[Defence], order: Defend) -> Defence | None:
+    of_kind = [defence for defence in defences if defence.kind == kind_of(order)]
+    if order.weapon:
+        return next((d for d in of_kind if d.weapon and d.weapon.name == order.weapon), None)
+    if of_kind and (weapon := of_kind[0].weapon) and weapon.limb == "fist":
+        # A plain parry means a weapon. Someone whose axe cannot parry would rather be asked.
+        return None if any(not w.unarmed for w in parrying_weapons(defender)) else of_kind[0]
+    return next(iter(of_kind), None)
+
+
+def _personal(defence: Defence, order: Defend) -> Defence:
+    return replace(
+        defence, modifiers=defence.modifiers + typed(order.modifier, by_gm=order.by_gm), say=order.say
+    )
+
+
+def _knows(fighter: GurpsFighter, *skills: str) -> bool:
+    return any(fighter.sheet.level(skill) for skill in skills)
+
+
+def _reflexes(defender: GurpsFighter) -> list[Modifier]:
+    return modifiers(("Combat Reflexes", int(defender.sheet.combat_reflexes)))
+
+
+def _circumstances(defender: GurpsFighter, strike: Strike) -> list[Modifier]:
+    shieldless = strike.aimed_at == WEAPON or (strike.weapon is not None and strike.weapon.gun)
+    return modifiers(
+        ("DB", 0 if shieldless else defender.db),
+        ("stunned", -4 if defender.stun or defender.stance.dazed else 0),
+        (defender.posture, _POSTURE.get(defender.posture, 0)),
+        ("Committed Attack", -2 if defender.stance.maneuver in COMMITTED else 0),
+    ) + defender.condition_modifiers("defenses")
+
+
+def _kicked(defender: GurpsFighter) -> bool:
+    return any(w.limb == "foot" and w.name in defender.stance.attacked_with for w in defender.sheet.arsenal)
+
+
+def _dodge(defender: GurpsFighter) -> list[Defence]:
+    if defender.stance.maneuver in COMMITTED and _kicked(defender):
+        return []
+    fresh = defender.sheet.dodge + net(_reflexes(defender))
+    worn = modifiers(("reeling" if defender.reeling else "tired", defender.slowed(fresh) - fresh))
+    return [Defence("dodge", defender.sheet.dodge, _reflexes(defender) + worn)]
+
+
+def _guarding(defender: GurpsFighter, item: str) -> list[Modifier]:
+    """Defensive Attack's +1 goes to the first parry or block that can use it."""
+    stance = defender.stance
+    earned = stance.maneuver == "defensive" and not _kicked(defender) and item not in stance.unbalanced
+    return modifiers(("Defensive Attack", int(earned and stance.guarded_by in ("", item))))
+
+
+def _block(defender: GurpsFighter, strike: Strike) -> list[Defence]:
+    stance, shield = defender.stance, defender.shield
+    if (
+        defender.sheet.block is None
+        or stance.blocked
+        or shield in defender.items
+        or "left" in defender.lame("arm")
+    ):
+        return []
+    if strike.aimed_at == WEAPON or (strike.weapon and strike.weapon.gun):
+        return []
+    if stance.maneuver in COMMITTED and shield in stance.attacked_with:
+        return []
+    return [Defence("block", defender.sheet.block, _reflexes(defender) + _guarding(defender, shield))]
+
+
+def _parries(defender: GurpsFighter, strike: Strike) -> list[Defence]:
+    stance = defender.stance
+    weapons = [] if stance.maneuver == "move" else parrying_weapons(defender)
+    if strike.aimed_at == WEAPON:
+        weapons = [w for w in weapons if (at := defender.weapon_in_hand) and w.name == at.name]
+    if stance.maneuver in COMMITTED:
+        weapons = [w for w in weapons if w.name not in stance.attacked_with]
+    if stance.maneuver != "defensive":
+        weapons = [w for w in weapons if w.name not in stance.unbalanced]
+    return [parry for weapon in weapons if (parry := _parry(defender, weapon, strike.weapon))]
+
+
+def _parry(defender: GurpsFighter, weapon: GurpsWeapon, against: GurpsWeapon | None) -> Defence | None:
+    sheet, base, thrown = defender.sheet, weapon.base_parry or 0, 0
+    bare = weapon.limb == "fist"
+    if against and against.ranged:
+        skill = sheet.level("Parry Missile Weapons")
+        if against.propelled == "thrown":
+            thrown = -2 if against.bulk >= -2 and against.bulk else -1
+        elif skill and not against.gun:
+            base = skill // 2 + 3
+        else:
+            return None
+    martial = bare and _knows(defender, "Judo", "Karate")
+    if bare and weapon.parry is None:
+        base = max(base, sheet.best_of("Judo", "Wrestling", "Sumo Wrestling") // 2 + 3)
+    swung_at = against is not None and not against.unarmed and (against.swung or against.ranged)
+    off_hand = weapon.limb != "striker" and (weapon.off_hand or "right" in defender.lame("arm"))
+    repeat = -4 // 2 ** (weapon.fencing + sheet.traits.master)
+    parts = modifiers(
+        ("off hand", off_hand_penalty(sheet.traits) // 2 if off_hand else 0),
+        ("repeated", repeat * defender.stance.parries.get(weapon.name, 0)),
+        ("bare hand against a weapon", -3 if bare and swung_at and not martial else 0),
+        ("thrown", thrown),
+        # A score that the sheet gives outright has its encumbrance in it.
+        ("encumbrance", -sheet.encumbrance if (weapon.fencing or martial) and weapon.parry is None else 0),
+    )
+    return Defence("parry", base, _reflexes(defender) + parts + _guarding(defender, weapon.name), weapon)
+
+
+def spend(defender: GurpsFighter, attacker: str, defence: Defence) -> None:
+    """Remember a defence for the rest of the turn."""
+    stance = defender.stance
+    item = defence.weapon.name if defence.weapon else defender.shield
+    if defence.kind != "dodge" and _guarding(defender, item):
+        stance.guarded_by = item
+    if defence.kind == "parry":
+        stance.parries[item] = stance.parries.get(item, 0) + 1
+    stance.blocked |= defence.kind == "block"
+    stance.retreated_from = attacker if defence.retreat else stance.retreated_from
+    stance.defended = True
+    defender.aim = None

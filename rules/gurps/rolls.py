@@ -1,0 +1,48 @@
+"""Success rolls and Quick Contests."""
+
+from fractions import Fraction
+from functools import cache
+from typing import Literal
+
+from rules.dice import Dice, Die, total
+from rules.distribution import Distribution
+
+Verdict = Literal["critical success", "success", "failure", "critical failure"]
+LEAST_SKILL = 3
+THREE_DICE = Distribution.dice(3)
+
+
+def judge(roll: int, skill: int, *, critical_skill: int | None = None, ranged: bool = False) -> Verdict:
+    """`critical_skill` is the skill without a bonus that does not count toward critical hits."""
+    sharp = skill if critical_skill is None else critical_skill
+    if roll <= min(6, max(4, sharp - 10)):
+        return "critical success"
+    if roll == 18 or (roll == 17 and skill <= 15) or (roll >= max(skill, LEAST_SKILL) + 10 and not ranged):
+        return "critical failure"
+    return "success" if roll <= min(skill, 16) else "failure"
+
+
+def succeeded(verdict: Verdict) -> bool:
+    return verdict.endswith("success")
+
+
+class Roll:
+    """3d6 against a skill."""
+
+    def __init__(self, source: Dice, skill: int, *, critical_skill: int | None = None, ranged: bool = False):
+        self.skill = skill
+        self.dice: list[Die] = source.roll(3)
+        self.total = total(self.dice)
+        self.margin = skill - self.total
+        self.verdict = judge(self.total, skill, critical_skill=critical_skill, ranged=ranged)
+        self.success = succeeded(self.verdict)
+        self.critical = self.verdict.startswith("critical")
+
+
+@cache
+def chance(skill: int, *, critical_skill: int | None = None, only_critical: bool = False) -> Fraction:
+    wanted = ("critical success",) if only_critical else ("critical success", "success")
+    ways = sum(
+        w for roll, w in THREE_DICE.items() if judge(roll, skill, critical_skill=critical_skill) in wanted
+    )
+    return Fraction(ways, THREE_DICE.total)

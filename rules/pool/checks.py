@@ -1,0 +1,51 @@
+"""A pool against difficulty dice, outside the order of battle."""
+
+from rules.dice import Dice
+from rules.errors import Illegal
+from rules.events import modifiers, net, typed
+from rules.names import find
+from rules.pool.events import Checked
+from rules.pool.plan import DEFAULT_DIFFICULTY
+from rules.pool.rolls import roll, succeeds
+from rules.pool.state import PoolFighter
+from rules.ruleset import Check
+
+MOST_DICE = 50
+DIFFICULTIES = {
+    "easy": 1,
+    "medium": 2,
+    "hard": 3,
+    "very hard": 4,
+    "extremely hard": 5,
+    "brutal": 6,
+    "unbelievable": 7,
+    "impossible": 8,
+    "absurd": 9,
+}
+
+
+def check(request: Check, fighter: PoolFighter | None, dice: Dice) -> Checked:
+    bonus = typed(request.modifier, by_gm=False)
+    if request.dice is not None:
+        pool = request.dice
+    elif fighter:
+        pool, bonus = max(1, fighter.current_dice), modifiers(("DX", fighter.sheet.dx)) + bonus
+    else:
+        raise Illegal("Give “dice” for a dice-pool check, or “skill” for a GURPS roll.")
+    hardness = _difficulty(request.difficulty.strip())
+    if not (1 <= pool <= MOST_DICE and hardness <= MOST_DICE):
+        raise Illegal(f"A check rolls 1 to {MOST_DICE} dice, against at most {MOST_DICE}.")
+    thrown, difficulty = roll(dice, pool), roll(dice, hardness)
+    total, against = thrown.total + net(bonus), max(0, difficulty.total)
+    success = succeeds(thrown, total, against)
+    return Checked(
+        request.by, total, against, success, thrown, difficulty, bonus, request.say, request.secret
+    )
+
+
+def _difficulty(text: str) -> int:
+    if not text:
+        return DEFAULT_DIFFICULTY
+    if text.isdecimal() and len(text) < 10:
+        return int(text)
+    return DIFFICULTIES[find(text.replace("-", " "), DIFFICULTIES, "difficulty")]

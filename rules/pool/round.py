@@ -1,0 +1,287 @@
+"""Resolving a round: roll everything, sort it, take each blow in turn, then tidy up."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from rules.events import Modifier, RoundBegan, modifiers, net
+from rules.orders import Act, Escape
+from rules.pool import events as e
+from rules.pool import rolls
+from rules.pool.called_shots import at_weapon
+from rules.pool.declaring import orders_in_force, review, standing_orders
+from rules.pool.defences import meet
+from rules.pool.plan import DEFAULT_DIFFICULTY, Attempt, Plan, Strike, work_out
+from rules.pool.rolls import Roll, roll
+from rules.pool.state import KNOCKED_OUT, Hold, PoolFight, PoolFighter
+from rules.scene import Scene
+from rules.words import dice
+
+
+@dataclass(frozen=True)
+class _Rolled:
+    fighter: PoolFighter
+    action: Strike | Attempt
+    roll: Roll
+
+    @property
+    def order(self) -> int:
+        return self.roll.total + net(self.action.modifiers) + self.action.haste
+
+    @property
+    def say(self) -> str:
+        return self.action.blow.order.say if isinstance(self.action, Strike) else self.action.order.say
+
+
+class Round:
+    def __init__(self, scene: Scene[PoolFight]) -> None:
+        self.scene = scene
+        self.fight = scene.fight
+        self.plans: dict[str, Plan] = {}
+        self.dice_lost: Counter[str] = Counter()
+        self.said: set[tuple[str, str]] = set()
+
+    def resolve(self) -> None:
+        self.scene.checkpoint(f"round {self.fight.round}")
+        self.scene.emit(RoundBegan(self.fight.round))
+        review(self.scene)
+        fighters = self.fight.standing
+        for fighter in fighters:
+            self.plans[fighter.name] = work_out(self.fight, fighter, orders_in_force(self.fight, fighter))
+            fighter.last_orders = (
+                fighter.orders or standing_orders(self.fight, fighter) or fighter.last_orders
+            )
+        rolled = [each for fighter in fighters for each in self._roll_for(fighter)]
+        for each in sorted(rolled, key=lambda r: (-r.order, -r.fighter.current_dice)):
+            self._take(each)
+        self._finish(fighters)
+
+    def _roll_for(self, fighter: PoolFighter) -> list[_Rolled]:
+        rolled = []
+        for action in self.plans[fighter.name].rolls:
+            if isinstance(action, Strike) and action.falls_short:
+                reach = f"the run covers only {rolls.charge_reach(action.speed)} yards"
+                self.scene.emit(e.ActionLost(fighter.name, "charge", "falls short" if fighter.npc else reach))
+                continue
+            reroll = isinstance(action, Strike) and action.reroll
+            rolled.append(_Rolled(fighter, action, roll(self.scene.dice, action.dice, reroll=reroll)))
+        return rolled
+
+    def _take(self, rolled: _Rolled) -> None:
+        fighter, action = rolled.fighter, rolled.action
+        if fighter.out:
+            self._lose(rolled, "out before acting")
+        elif isinstance(action, Attempt) and isinstance(action.order, Escape):
+            self._escape(rolled)
+        elif fighter.pinned:
+            self._lose(rolled, "pinned before acting")
+        elif isinstance(action, Strike):
+            self._strike(rolled, action)
+        elif isinstance(action.order, Act):
+            self._attempt(rolled, action.order)
+
+    def _lose(self, rolled: _Rolled, reason: str) -> None:
+        action = rolled.action
+        if isinstance(action, Strike):
+            name = action.weapon_name
+        else:
+            name = "escape" if isinstance(action.order, Escape) else "deed"
+        self.scene.emit(e.ActionLost(rolled.fighter.name, name, reason, rolled.order, rolled.roll))
+
+    def _say(self, fighter: PoolFighter, text: str) -> str:
+        """A description goes with the first blow or defence that it describes, and is not repeated."""
+        if (fighter.name, text) in self.said:
+            return ""
+        self.said.add((fighter.name, text))
+        return text
+
+    def _after_losses(self, rolled: _Rolled) -> list[Modifier]:
+        lost = self.dice_lost[rolled.fighter.name]
+        return rolled.action.modifiers + modifiers(
+            (f"for {dice(lost)} lost", -rolls.COST_PER_DIE_LOST * lost)
+        )
+
+    def _strike(self, rolled: _Rolled, strike: Strike) -> None:
+        attacker, weapon = rolled.fighter, strike.blow.weapon
+        meant = self.fight[strike.blow.target]
+        others = (f for f in self.fight.standing if f.side == meant.side and f is not attacker)
+        target = meant if meant.standing else next(others, None)
+        bonus = self._after_losses(rolled) + modifiers(("charge", strike.speed))
+        total = rolled.roll.total + net(bonus)
+        if weapon and attacker.unready.get(weapon.name) == "knocked away":
+            return self._lose(rolled, "the weapon was knocked away")
+        if target is None:
+            return self._lose(rolled, "nobody left to strike")
+        if total <= 0:
+            return self._lose(rolled, f"too weak to land, at {total}")
+
+        guard = self.plans[target.name].guard
+        meeting = meet(target, guard, strike.kind, self.dice_lost[target.name])
+        defence = None
+        if meeting and guard:
+            thrown = roll(self.scene.dice, meeting.dice)
+            with_what = meeting.weapon.label if meeting.weapon else ""
+            said = self._say(target, guard.order.say)
+            defence = e.Defence(meeting.kind, thrown, thrown.total + net(meeting.modifiers), with_what, said)
+        count = rolls.difficulty_dice(strike.difficulty, size=target.sheet.size, defended=bool(defence))
+        difficulty = roll(self.scene.dice, count) if count else None
+        against = sum(max(0, part.total) for part in (defence, difficulty) if part)
+        self.scene.emit(
+            e.Attacked(
+                attacker.name,
+                target.name,
+                strike.weapon_name,
+                rolled.order,
+                total,
+                against,
+                total > against,
+                rolled.roll,
+                bonus,
+                defence,
+                meeting.modifiers if meeting else [],
+                difficulty,
+                strike.stunts,
+                meant_for="" if target is meant else meant.name,
+                say=self._say(attacker, rolled.say),
+            )
+        )
+        if weapon and weapon.unready:
+            attacker.unready[weapon.name] = "unready"
+        if total > against:
+            self._hit(attacker, target, strike, total - against)
+        elif defence and defence.weapon and defence.total > total and weapon and strike.can_be_disarmed:
+            self._disarm(attacker, weapon.name, defence.total, total)
+        return None
+
+    def _hit(self, attacker: PoolFighter, target: PoolFighter, strike: Strike, margin: int) -> None:
+        count = strike.damage_to(target, margin)
+        if strike.holds:
+            self._hold(attacker, target, min(count, target.current_dice), by_net=bool(strike.blow.weapon))
+        elif at_weapon(strike.place):
+            weapon = target.weapon_in_hand if count else None
+            if weapon:
+                target.unready[weapon.name] = "knocked away"
+            self.scene.emit(e.WeaponStruck(target.name, weapon.name if weapon else ""))
+        else:
+            self._wound(attacker, target, count)
+
+    def _wound(self, attacker: PoolFighter, target: PoolFighter, count: int) -> None:
+        health = target.health.left
+        taken = min(count, health)
+        target.wounds += taken
+        attacker.dealt += taken
+        self.dice_lost[target.name] += taken
+        if rolls.knocks_out(count, health):
+            target.out = KNOCKED_OUT
+            attacker.felled += 1
+        now = target.health
+        self.scene.emit(
+            e.Damaged(target.name, count, now.left, bool(target.out), target.sheet.armor, now.word)
+        )
+
+    def _hold(self, attacker: PoolFighter, target: PoolFighter, count: int, *, by_net: bool) -> None:
+        grips = (h for h in target.holds if h.by == attacker.name and not h.net and not h.ending)
+        if not by_net and (grip := next(grips, None)):
+            grip.dice += count
+        elif count:
+            target.holds.append(Hold(attacker.name, count, by_net))
+        self.dice_lost[target.name] += count
+        self.scene.emit(e.Held(target.name, count, target.current_dice, target.pinned))
+
+    def _disarm(self, attacker: PoolFighter, weapon: str, parry: int, total: int) -> None:
+        chance = rolls.disarm_chance(parry, total, attacker.current_dice)
+        die = self.scene.dice.roll(1)[0] if 0 < chance < 6 else None
+        disarmed = die.face <= chance if die else chance == 6
+        if disarmed:
+            attacker.unready[weapon] = "knocked away"
+        self.scene.emit(e.Disarm(attacker.name, chance, disarmed, weapon, die))
+
+    def _escape(self, rolled: _Rolled) -> None:
+        fighter = rolled.fighter
+        holds = [h for h in fighter.holds if not h.ending and (h.net or self.fight[h.by].standing)]
+        if not holds:
+            self._lose(rolled, "no hold left to break")
+            return
+        hold = max(holds, key=lambda h: h.dice)
+        grappler = None if hold.net else self.fight[hold.by]
+        resistance = roll(self.scene.dice, max(1, grappler.current_dice) if grappler else hold.dice)
+        against = max(0, resistance.total + (grappler.sheet.dx if grappler else 0))
+        bonus = self._after_losses(rolled)
+        total = rolled.roll.total + net(bonus)
+        hold.ending = total > against
+        self.scene.emit(
+            e.Escaped(
+                fighter.name,
+                total,
+                against,
+                hold.ending,
+                rolled.order,
+                hold.by,
+                hold.net,
+                rolled.roll,
+                resistance,
+                bonus,
+                rolled.say,
+            )
+        )
+
+    def _attempt(self, rolled: _Rolled, order: Act) -> None:
+        difficulty = roll(
+            self.scene.dice, DEFAULT_DIFFICULTY if order.difficulty is None else order.difficulty
+        )
+        total = rolled.roll.total + net(rolled.action.modifiers)
+        against = max(0, difficulty.total)
+        self.scene.emit(
+            e.Attempted(
+                rolled.fighter.name,
+                total,
+                against,
+                rolls.succeeds(rolled.roll, total, against),
+                rolled.order,
+                rolled.roll,
+                difficulty,
+                rolled.action.modifiers,
+                order.target,
+                order.say,
+            )
+        )
+
+    def _finish(self, fighters: list[PoolFighter]) -> None:
+        for fighter in fighters:
+            fighter.holds = [hold for hold in fighter.holds if not hold.ending]
+            if fighter.out:
+                self.fight.release(fighter)
+        for fighter in fighters:
+            plan = self.plans[fighter.name]
+            fighter.spend_fate(plan.fate)
+            self._aim(fighter, plan)
+            if fighter.standing:
+                self._deeds(fighter, plan)
+            self.scene.tick_conditions(fighter)
+        for fighter in self.fight.fighters:
+            if fighter.name not in self.plans:
+                self.scene.tick_conditions(fighter)
+            fighter.give(())
+            fighter.done = False
+        self.fight.round += 1
+        self.fight.played += 1
+        self.fight.open_window()
+
+    def _aim(self, fighter: PoolFighter, plan: Plan) -> None:
+        if plan.aim is None or not fighter.standing:
+            fighter.aim, fighter.aim_at = 0, ""
+            return
+        so_far = fighter.aim if fighter.aim_at == plan.aim.target else 0
+        fighter.aim, fighter.aim_at = min(rolls.MOST_AIM, so_far + 1), plan.aim.target
+        self.scene.emit(e.Acted(fighter.name, "aim", plan.aim.target, say=plan.aim.say))
+
+    def _deeds(self, fighter: PoolFighter, plan: Plan) -> None:
+        if plan.guard and (unsaid := self._say(fighter, plan.guard.order.say)):
+            self.scene.emit(e.Acted(fighter.name, "defend", say=unsaid))
+        for deed in plan.deeds:
+            success = deed.do != "flee" or not fighter.holds
+            if deed.do == "ready":
+                fighter.unready.pop(deed.weapon, None)
+            elif deed.do in ("flee", "surrender") and success:
+                fighter.out = "fled" if deed.do == "flee" else "surrendered"
+                self.fight.release(fighter)
+            self.scene.emit(e.Acted(fighter.name, deed.do, deed.weapon, success, deed.say))

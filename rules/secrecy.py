@@ -1,0 +1,38 @@
+"""Who may know what. Posts, plans, odds, autocomplete and the log all ask here."""
+
+from collections.abc import Container, Iterable
+from typing import Any
+
+from msgspec import structs
+
+from rules.commands import User
+from rules.events import Event
+from rules.fight import Fight, Fighter
+
+
+def knows_sheet(fight: Fight[Any], viewer: User | None, fighter: Fighter) -> bool:
+    """`viewer` is None for the whole channel."""
+    return not fighter.npc or (viewer is not None and fight.run_by(viewer))
+
+
+def knows_plan(fight: Fight[Any], viewer: User | None, fighter: Fighter) -> bool:
+    return not fight.settings.secret or (viewer is not None and may_command(fight, viewer, fighter))
+
+
+def may_command(fight: Fight[Any], user: User, fighter: Fighter) -> bool:
+    return fight.run_by(user) or (fighter.owner is not None and fighter.owner.id == user.id)
+
+
+def veil(events: Iterable[Event], npcs: Container[str]) -> None:
+    """Mark what new events show of NPCs, who may since have left by the time that the log is read."""
+    for event in events:
+        event.veiled = tuple(
+            field
+            for role, fields in event.reveals.items()
+            if getattr(event, role) in npcs
+            for field in fields
+        )
+
+
+def for_players(event: Event) -> Event:
+    return structs.replace(event, **dict.fromkeys(event.veiled)) if event.veiled else event

@@ -1,0 +1,98 @@
+"""Who may command which fighter, and who may rule on the fight."""
+
+from typing import Any
+
+from rules.commands import Admit, End, GmCommand, Ruling, User
+from rules.errors import Forbidden, Illegal
+from rules.events import Proposed
+from rules.fight import Fight, Fighter, Proposal
+from rules.games import game_of
+from rules.scene import Scene
+from rules.secrecy import may_command
+from rules.targets import lookup
+from rules.words import listing
+
+_NOT_JOINED = "You have no fighter in this fight. Use /combat join first."
+
+
+def owned(fight: Fight[Any], user: User) -> list[Fighter]:
+    """The user's own fighters, then for the GM every NPC."""
+    present = fight.present
+    own = [f for f in present if f.owner and f.owner.id == user.id]
+    return own + ([f for f in present if f.npc] if fight.run_by(user) else [])
+
+
+def all_of(fight: Fight[Any], user: User, name: str) -> list[Fighter]:
+    """The standing fighters that `name` means; with no name, all of the user's."""
+    if not name:
+        return _standing(_required(fight, user))
+    return _standing(named(fight, user, name))
+
+
+def first_of(fight: Fight[Any], user: User, name: str, *, answering: bool = False) -> list[Fighter]:
+    """As `all_of`, but no name means one fighter: the user's first, or the one that is being asked."""
+    if name:
+        return all_of(fight, user, name)
+    game, mine = game_of(fight), all_of(fight, user, "")
+    if answering and (prompt := game.prompt(fight)) and any(f.name == prompt.fighter for f in mine):
+        return [fight[prompt.fighter]]
+    if not mine[0].npc or len(mine) == 1:
+        return mine[:1]
+    if len(awaited := game.awaited(fight)) == 1 and awaited[0].npc:
+        return [awaited[0]]
+    choices = dict.fromkeys(name for f in mine for name in (f.group, f.name) if name)
+    raise Illegal(f"Which NPC? Add “fighter”, with {listing(choices, 'or')}.")
+
+
+def named(fight: Fight[Any], user: User, name: str) -> list[Fighter]:
+    found, _ = lookup(fight, name)
+    if mine := [fighter for fighter in found if may_command(fight, user, fighter)]:
+        # The GM's orders to a side are for its NPCs, not for the players who stand with them.
+        return [fighter for fighter in mine if fighter.npc] or mine
+    player = fight.player_of(found[0])
+    whose = "is the GM's NPC" if found[0].npc or player is None else f"belongs to {player.name}"
+    raise Forbidden(
+        f"{found[0].name} {whose}, and only a fighter's owner or the GM may command it. "
+        "Leave out “fighter” to command your own."
+    )
+
+
+def _required(fight: Fight[Any], user: User) -> list[Fighter]:
+    if mine := owned(fight, user):
+        return mine
+    if any(f.absent == "waiting" and f.owner and f.owner.id == user.id for f in fight.fighters):
+        raise Forbidden("The GM has not let you in yet. Once that is done you can act.")
+    raise Forbidden(_NOT_JOINED + (" For NPCs, use /npc add." if fight.run_by(user) else ""))
+
+
+def _standing(fighters: list[Fighter]) -> list[Fighter]:
+    if standing := [fighter for fighter in fighters if fighter.standing]:
+        return standing
+    raise Illegal(
+        f"{fighters[0].name} is out of the fight ({fighters[0].out}). "
+        "The GM can bring a fighter back with /combat edit."
+    )
+
+
+def may_rule(scene: Scene[Any], command: GmCommand, user: User, *, manager: bool) -> bool:
+    """Whether a GM's command goes ahead. In a duel the first to ask only proposes it."""
+    fight: Fight[Any] = scene.fight
+    if fight.gm is not None:
+        if fight.run_by(user) or manager:
+            return True
+        what = "let people in" if isinstance(command, Admit) else "do that"
+        raise Forbidden(f"Only the GM, {fight.gm.name}, or someone with Manage Server can {what}. Ask them.")
+    if not owned(fight, user):
+        if manager and isinstance(command, End):
+            return True
+        raise Forbidden("This is a duel, and only the two who fight it have a say.")
+    if not isinstance(command, Ruling):
+        raise Illegal("A duel is two fighters and no GM. For more, end it and use /combat start.")
+    if fight.proposal and fight.proposal.ruling == command:
+        if fight.proposal.by.id == user.id:
+            raise Illegal("You have already asked for that. It happens when your opponent agrees.")
+        fight.proposal = None
+        return True
+    fight.proposal = Proposal(user, command)
+    scene.emit(Proposed(user, command))
+    return False

@@ -1,0 +1,123 @@
+"""Giving orders, to one fighter or a group, and saying that they are complete."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import structs
+
+from rules.commands import Away, Cancel, Declare, Done, User
+from rules.errors import Illegal, Malformed, Refusal
+from rules.events import PlanChanged, WentAway
+from rules.fight import Fight, Fighter
+from rules.games import game_of
+from rules.names import tidy
+from rules.orders import Defend, Order
+from rules.ruleset import refuse_foreign
+from rules.scene import Scene
+from rules.table import authority
+from rules.targets import aim_order
+from rules.words import listing
+
+LONGEST_SAY = 300
+
+
+def declare(scene: Scene[Any], command: Declare, user: User) -> None:
+    fight: Fight[Any] = scene.fight
+    game = game_of(fight)
+    answering = all(isinstance(order, Defend) for order in command.orders)
+    fighters = authority.first_of(fight, user, command.fighter, answering=answering)
+    to_group = len(fighters) > 1
+    orders = [_stamp(fight, order, user, to_group=to_group) for order in command.orders]
+
+    def give(fighter: Fighter, place: int) -> None:
+        if not to_group and not answering:
+            # Orders of its own take the place of what the fighter's group was told to do.
+            fighter.orders = tuple(o for o in fighter.orders if not o.to_group or isinstance(o, Defend))
+        for order in orders:
+            game.declare(scene, fighter, aim_order(fight, fighter, order, place))
+        if command.done and game.may_finish(fight, fighter):
+            fighter.done = True
+
+    _for_each(scene, fighters, give)
+
+
+def repeat(scene: Scene[Any], user: User) -> None:
+    fight: Fight[Any] = scene.fight
+    game = game_of(fight)
+
+    def again(fighter: Fighter, place: int) -> None:
+        if fighter.orders or fighter.done:
+            raise Illegal(f"{fighter.name} has already declared. Press Done, or /cancel to choose again.")
+        if not fighter.last_orders:
+            raise Illegal(f"{fighter.name} has no earlier orders to repeat. Use Attack or Defend.")
+        for order in game.repeatable(fight, fighter):
+            game.declare(scene, fighter, order)
+        fighter.done = True
+
+    _for_each(scene, authority.all_of(fight, user, ""), again)
+
+
+def finish(scene: Scene[Any], command: Done, user: User) -> None:
+    fight: Fight[Any] = scene.fight
+    fighters = authority.all_of(fight, user, command.fighter)
+    able = [fighter for fighter in fighters if game_of(fight).may_finish(fight, fighter)]
+    if not able:
+        raise Illegal(f"It is not {fighters[0].name}'s turn, and there is no plan to finish. Declare one.")
+    if all(fighter.done for fighter in able):
+        awaited = listing(fighter.name for fighter in game_of(fight).awaited(fight))
+        why = "The fight is paused." if fight.paused else f"Still awaited: {awaited}." if awaited else ""
+        scene.notes.append(f"You had already finished. {why}".strip())
+    for fighter in able:
+        fighter.done = True
+    scene.concerned += [fighter.name for fighter in able]
+
+
+def cancel(scene: Scene[Any], command: Cancel, user: User) -> None:
+    def clear(fighter: Fighter, place: int) -> None:
+        fighter.give(())
+        fighter.done = False
+        if fighter.npc:
+            fighter.last_orders = ()
+
+    _for_each(scene, authority.first_of(scene.fight, user, command.fighter), clear)
+
+
+def go_away(scene: Scene[Any], command: Away, user: User) -> None:
+    fighters = authority.all_of(scene.fight, user, command.fighter)
+    for fighter in fighters:
+        fighter.away = True
+    scene.emit(WentAway([fighter.name for fighter in fighters]))
+
+
+def come_back(fight: Fight[Any], user: User) -> None:
+    for fighter in authority.owned(fight, user):
+        fighter.away, fighter.missed = False, 0
+
+
+def _stamp(fight: Fight[Any], order: Order, user: User, *, to_group: bool) -> Order:
+    refuse_foreign(game_of(fight), order)
+    if len(say := tidy(order.say)) > LONGEST_SAY:
+        raise Malformed(f"“say” has {len(say)} characters. Shorten it to {LONGEST_SAY}.")
+    return structs.replace(order, say=say, by_gm=fight.run_by(user), to_group=to_group)
+
+
+def _for_each(scene: Scene[Any], fighters: list[Fighter], change: Callable[[Fighter, int], None]) -> None:
+    """Change every plan that can be changed. One disarmed bandit should not hold up the other five."""
+    refusals: list[Refusal] = []
+    changed_minds = []
+    for place, fighter in enumerate(fighters):
+        orders, done = fighter.orders, fighter.done
+        try:
+            change(fighter, place)
+        except Refusal as refusal:
+            fighter.orders, fighter.done = orders, done
+            refusals.append(refusal)
+            scene.notes.append(f"{fighter.name} is left as before. {refusal}")
+            continue
+        scene.concerned.append(fighter.name)
+        if done and fighter.orders != orders:
+            changed_minds.append(fighter.name)
+    if len(refusals) == len(fighters):
+        raise refusals[0]
+    if changed_minds:
+        scene.emit(PlanChanged(changed_minds))

@@ -1,0 +1,189 @@
+"""The GM's say: edits, settings, pauses, the end, and stepping back."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+from msgspec import structs
+
+from rules.commands import Configure, Edit, HandOver, User
+from rules.durations import write_duration
+from rules.errors import Illegal, Malformed
+from rules.events import Configured, Edited, Ended, HandedOver, Paused, Resumed, Tally, Undone
+from rules.fight import Condition, Fight, Fighter, Settings
+from rules.games import game_of
+from rules.names import clean_name, fold
+from rules.orders import options_given
+from rules.ruleset import RuleSet, refuse_foreign
+from rules.scene import Checkpoint, Scene
+from rules.table.roster import side_named
+from rules.targets import lookup
+from rules.words import listing, quoted
+
+SHORTEST_DEADLINE = 10
+LONGEST_DEADLINE = 30 * 86_400
+MOST_CONDITIONS = 10
+
+
+def edit(scene: Scene[Any], command: Edit, user: User) -> None:
+    fight: Fight[Any] = scene.fight
+    fighters, crowd = lookup(fight, command.fighter)
+    if set(options_given(command)) == {"fighter"}:
+        raise Illegal("Nothing to change. Give stats, damage, heal, side, owner, condition or clear.")
+    if min(command.damage, command.heal) < 0:
+        raise Illegal("“damage” and “heal” cannot be negative. Use the other one.")
+    if not (command.condition or command.modifier) and (command.rounds or command.on != "all"):
+        raise Illegal("“rounds” and “on” describe a condition. Name it with “condition”.")
+    if fight.duel and (command.side or command.owner):
+        raise Illegal("The sides of a duel are fixed. For more, end it and use /combat start.")
+    scene.checkpoint(f"the edit to {crowd or fighters[0].name}")
+    if command.clear and not [fighter for fighter in fighters if _clear(fighter, command.clear)]:
+        has = [*fighters[0].states, *(c.label for c in fighters[0].conditions)]
+        hint = f"Choose from {listing(has, 'or')}." if has else "There is nothing to clear."
+        raise Illegal(f"{crowd or fighters[0].name} has no condition {quoted(command.clear)}. {hint}")
+    for fighter in fighters:
+        _edit_one(scene, fighter, command, user)
+    game_of(fight).review(scene)
+
+
+def _edit_one(scene: Scene[Any], fighter: Fighter, command: Edit, user: User) -> None:
+    fight: Fight[Any] = scene.fight
+    form = game_of(fight).form
+    if command.stats:
+        reading = form.read(command.stats, fighter.sheet, npc=fighter.npc)
+        fighter.refit(reading.sheet)
+        scene.notes += [warning for warning in reading.warnings if warning not in scene.notes]
+    if command.damage or command.heal:
+        fighter.set_wounds(max(0, fighter.wounds + command.damage - command.heal))
+    if command.side:
+        fighter.side = side_named(fight, command.side)
+    if command.owner:
+        fighter.owner, fighter.character, fighter.away = command.owner, "", False
+    label = _impose(fighter, command) if command.condition or command.modifier else ""
+    scene.emit(
+        Edited(
+            fighter.name,
+            user,
+            fighter.health.word,
+            fighter.out,
+            stats=form.write(fighter.sheet) if command.stats else "",
+            damage=command.damage,
+            heal=command.heal,
+            side=fighter.side if command.side else "",
+            owner=command.owner,
+            condition=label,
+            modifier=command.modifier,
+            rounds=command.rounds,
+            cleared=command.clear,
+        )
+    )
+
+
+def _impose(fighter: Fighter, command: Edit) -> str:
+    label = clean_name(command.condition or "GM's modifier", "condition")
+    fighter.conditions = [c for c in fighter.conditions if fold(c.label) != fold(label)]
+    if len(fighter.conditions) >= MOST_CONDITIONS:
+        raise Illegal(f"{fighter.name} has {MOST_CONDITIONS} conditions already. Clear one first.")
+    # A state of the game's own ends by the game's rules, unless the GM adds a term to it.
+    if not fighter.impose(label) or command.modifier or command.rounds:
+        fighter.conditions.append(Condition(label, command.modifier, command.on, command.rounds))
+    return label
+
+
+def _clear(fighter: Fighter, label: str) -> bool:
+    before = len(fighter.conditions)
+    fighter.conditions = [c for c in fighter.conditions if fold(label) not in ("all", fold(c.label))]
+    return fighter.lift(label) or len(fighter.conditions) < before
+
+
+def changed_settings(game: RuleSet, settings: Settings, changes: Mapping[str, object]) -> Settings:
+    refuse_foreign(game, changes)
+    try:
+        changed = msgspec.convert({**structs.asdict(settings), **changes}, Settings)
+    except msgspec.ValidationError as error:
+        raise Malformed(f"That is no setting of a fight: {error}.") from None
+    if changed.deadline and not SHORTEST_DEADLINE <= changed.deadline <= LONGEST_DEADLINE:
+        raise Illegal(
+            f"A deadline must be from {write_duration(SHORTEST_DEADLINE)} to 30 days. "
+            "Use deadline:off for none."
+        )
+    return changed
+
+
+def configure(scene: Scene[Any], command: Configure, user: User) -> None:
+    fight: Fight[Any] = scene.fight
+    settings = changed_settings(game_of(fight), fight.settings, command.changes)
+    if fight.duel and not settings.secret:
+        raise Illegal("Plans in a duel are always secret.")
+    if fight.settings.secret and not settings.secret and any(f.orders for f in fight.standing if not f.npc):
+        raise Illegal("Players have declared in secret. Turn secrecy off once those plans have been played.")
+    if settings.deadline != fight.settings.deadline:
+        fight.window += 1
+    fight.settings = settings
+    scene.emit(Configured(user, command.changes))
+    game_of(fight).review(scene)
+
+
+def hand_over(scene: Scene[Any], command: HandOver, user: User) -> None:
+    if scene.fight.run_by(command.to):
+        raise Illegal(f"{command.to.name} is the GM already. Name someone else.")
+    scene.fight.gm = command.to
+    scene.emit(HandedOver(user, command.to))
+
+
+def pause(scene: Scene[Any], user: User | None) -> None:
+    if scene.fight.paused:
+        raise Illegal("The fight is paused already. Use /combat resume to go on.")
+    scene.fight.paused = True
+    scene.emit(Paused(user))
+
+
+def resume(scene: Scene[Any], user: User) -> None:
+    if not scene.fight.paused:
+        raise Illegal("The fight is not paused.")
+    scene.fight.paused = False
+    scene.fight.window += 1
+    scene.emit(Resumed(user))
+
+
+def end(scene: Scene[Any]) -> None:
+    fight: Fight[Any] = scene.fight
+    fight.ended = True
+    sides = fight.sides_standing
+    fought = len({fighter.side for fighter in fight.fighters}) > 1
+    # Injury dealt, set beside the dice rolled, would show an NPC's armor.
+    secret = any(fighter.npc for fighter in fight.fighters)
+    tallies = [
+        Tally(f.name, f.side, f.out or f.absent or f.health.word, None if secret else f.dealt, f.felled)
+        for f in fight.fighters
+        if f.absent != "waiting"
+    ]
+    rounds = fight.round - 1 if fight.between_rounds else fight.round
+    scene.emit(Ended(rounds, sides[0] if len(sides) == 1 and fought else None, tallies))
+
+
+def rewind(scene: Scene[Any], checkpoint: Checkpoint | None, user: User) -> None:
+    """Put the fight back as it stood, but for what belongs to the people at the table."""
+    if checkpoint is None:
+        raise Illegal("There is nothing to undo: no round, turn or edit is left to step back over.")
+    now: Fight[Any] = scene.fight
+    then = checkpoint.fight.copy()
+    for fighter in then.fighters:
+        current = now.get(fighter.name)
+        if then.played != now.played:
+            fighter.done = False  # or it would all be played again at once
+        elif current and current.revision > fighter.revision:
+            fighter.orders, fighter.done = current.orders, current.done
+        if current and current.id == fighter.id:
+            fighter.absent, fighter.away, fighter.revision = (
+                current.absent,
+                current.away,
+                current.revision + 1,
+            )
+    then.fighters += [f for f in now.fighters if f.id > then.joined and not f.npc and not then.get(f.name)]
+    then.gm, then.settings, then.paused, then.idle = now.gm, now.settings, now.paused, 0
+    then.joined, then.beat, then.window = now.joined, now.beat, now.window
+    then.open_window()
+    scene.fight = then
+    scene.emit(Undone(user, checkpoint.what))
+    game_of(then).review(scene)

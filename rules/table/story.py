@@ -1,0 +1,137 @@
+"""Events in words. Those of the table are told here; the game tells its own."""
+
+from rules import commands as c
+from rules import events as e
+from rules.durations import write_duration
+from rules.games import GAMES
+from rules.ruleset import RuleSet
+from rules.views import Passage
+from rules.words import count, listing
+
+
+def tell(game: RuleSet, event: e.Event) -> Passage:
+    match event:
+        case e.Started():
+            who = f"{event.gm.name} is the GM" if event.gm else "There is no GM, and plans are secret"
+            return _note(
+                "⚔️",
+                f"A {GAMES[event.rules].title} {'fight' if event.gm else 'duel'} begins. {who}.",
+                f"Hash of the dice seed: {event.seed_hash}",
+            )
+        case e.Joined():
+            verb = "asks to join" if event.waiting else "rejoins" if event.again else "joins"
+            hurt = f", with {count(event.wounds, 'wound')}" if event.wounds else ""
+            played = f" ({event.owner.name})" if event.owner.name != event.fighter else ""
+            side = f" {event.side}" if event.side != event.fighter else ""
+            return _note("👋", f"{event.fighter}{played} {verb}{side}{hurt}.", event.stats)
+        case e.Admitted():
+            return _note("🚪", f"{event.fighter} is {'let in' if event.welcome else 'turned away'}.")
+        case e.NpcsAdded():
+            verb = "joins" if len(event.names) == 1 else "join"
+            return _note("👹", f"{listing(event.names, most=6)} {verb} {event.side}.", event.stats or "")
+        case e.Left():
+            return _note(
+                "🚪", f"{event.fighter} {'is removed from' if event.removed else 'leaves'} the fight."
+            )
+        case e.Edited():
+            return _note("✏️", f"{event.by.name} edits {event.fighter}: {_edits(event)}.", event.stats or "")
+        case e.Expired():
+            return _note("⌛", f"{event.fighter}: {event.condition} wears off.")
+        case e.PlanChanged():
+            return _note("🔄", f"Change of plan after Done: {listing(event.names)}.")
+        case e.HandedBack():
+            return _note("↩️", f"{event.fighter}'s plan no longer holds. {event.reason or ''}".strip())
+        case e.RoundBegan():
+            return Passage(kind="heading", title=f"Round {event.round}")
+        case e.Victory():
+            text = (
+                f"Only one side is left standing: {event.side}." if event.side else "Nobody is left standing."
+            )
+            return Passage(kind="note", icon="🏆", stress=text)
+        case e.Lapsed():
+            return _note("⏰", f"Time is up{f' for {listing(event.late)}' if event.late else ''}.")
+        case e.WentAway():
+            return _note("💤", f"Away, and not waited for until the next order: {listing(event.names)}.")
+        case e.Paused():
+            why = f"{event.by.name} pauses the fight" if event.by else "Paused after three silent deadlines"
+            return _note("⏸️", f"{why}. /combat resume goes on.")
+        case e.Resumed():
+            return _note("▶️", f"{event.by.name} resumes the fight.")
+        case e.Configured():
+            return _note("⚙️", f"{event.by.name} sets {settings_text(event.changes)}.")
+        case e.HandedOver():
+            return _note("🎩", f"{event.by.name} makes {event.to.name} the GM.")
+        case e.Proposed():
+            return _note("🤝", f"{event.by.name} asks to {_ruling(event.ruling)}. It takes both to agree.")
+        case e.Undone():
+            return _note("⏪", f"{event.by.name} undoes {event.what}. Any dice will be rolled anew.")
+        case e.Ended():
+            winner = f" Winner: {event.winner}." if event.winner else ""
+            text = f"The fight is over after {count(event.rounds, 'round')}.{winner}"
+            return Passage(kind="note", icon="🏁", stress=text, outcome="".join(map(_tally, event.tallies)))
+        case e.SeedRevealed():
+            return _note(
+                "🎲",
+                f"{count(event.dice_drawn, 'die was', 'dice were')} drawn. /combat log lists them all.",
+                f"Dice seed: {event.seed}",
+            )
+        case e.Rolled():
+            what = f"{event.notation} {event.say}".strip()
+            shown = " ".join(str(die.face) for die in event.dice)
+            return _note("🎲", f"{event.by.name} rolls {what}: {event.total}.", shown)
+    return game.tell(event)
+
+
+def settings_text(settings: dict[str, bool | int | str]) -> str:
+    return ", ".join(
+        f"{name}:{write_duration(int(value)) if name == 'deadline' else value}"
+        for name, value in settings.items()
+    )
+
+
+def _note(icon: str, text: str, detail: str = "") -> Passage:
+    return Passage(kind="note", icon=icon, outcome=text, detail=detail)
+
+
+def _edits(event: e.Edited) -> str:
+    term = f" for {count(event.rounds, 'round')}" if event.rounds else ""
+    modifier = f" ({event.modifier:+})" if event.modifier else ""
+    state = f"now {event.out or event.health}"
+    parts = [
+        event.stats != "" and "new stats",
+        event.damage and f"{event.damage} damage",
+        event.heal and f"{event.heal} healed",
+        event.side and f"now with {event.side}",
+        event.owner and f"now played by {event.owner.name}",
+        event.condition and f"{event.condition}{modifier}{term}",
+        event.cleared and f"cleared {event.cleared}",
+        (event.damage or event.heal) and state,
+    ]
+    return ", ".join(part for part in parts if isinstance(part, str) and part)
+
+
+def _ruling(ruling: c.Ruling) -> str:
+    match ruling:
+        case c.Edit():
+            asked = [
+                f"{name}:{value}"
+                for name in ("stats", "damage", "heal", "condition", "modifier", "on", "rounds", "clear")
+                if (value := getattr(ruling, name)) and (name, value) != ("on", "all")
+            ]
+            return f"edit {ruling.fighter} ({', '.join(asked)})"
+        case c.Remove():
+            return f"remove {ruling.fighter}"
+        case c.Configure():
+            return f"set {settings_text(ruling.changes)}"
+        case c.Resolve():
+            return "resolve now"
+        case c.Undo():
+            return "undo the last step"
+    return f"{type(ruling).__name__.lower()} the duel"
+
+
+def _tally(tally: e.Tally) -> str:
+    dealt = f", dealt {tally.dealt}" if tally.dealt else ""
+    felled = f", felled {tally.felled}" if tally.felled else ""
+    side = f" ({tally.side})" if tally.side != tally.fighter else ""
+    return f"\n{tally.fighter}{side}: {tally.state}{dealt}{felled}"
