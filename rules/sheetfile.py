@@ -38,6 +38,7 @@ _NOT_TEXT = {
 }
 _WAY_OUT = "Send the character's own file, or its stats as plain text."
 _BINARY = re.compile("[\x00-\x08\x0e-\x19]")
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 _RULES = re.compile(r"(?:^|[,;]) ?rules ?[:=] ?([^,;]*)", re.IGNORECASE)
 
 
@@ -94,7 +95,9 @@ def _decode(data: bytes) -> str:
         if error.encoding != "utf-8" or encoding:
             raise Malformed(f"The file's text is damaged at byte {error.start}. Save it as UTF-8.") from None
         text = data.decode("cp1252", errors="replace")
-    text = text.lstrip("\ufeff").rstrip("\x00\x1a")
+    text = _COLOUR.sub("", text.lstrip("\ufeff").rstrip("\x00\x1a"))
+    if text.startswith("```"):  # copied out of a chat
+        text = re.sub(r"\A```(?:\w*\r?\n)?", "", text).rstrip().removesuffix("```")
     if not text.strip():
         raise Malformed(f"The file is empty. {_WAY_OUT}")
     if _BINARY.search(text):
@@ -111,12 +114,14 @@ def _unmarked_encoding(data: bytes) -> str:
 
 
 def _is_label(line: str) -> bool:
-    return not line or re.fullmatch("(?:name|rules) ?[:=][^,;]*", line, re.IGNORECASE) is not None
+    return (
+        not line.strip(" ,;.") or re.fullmatch("(?:name|rules) ?[:=][^,;]*", line, re.IGNORECASE) is not None
+    )
 
 
 def _declared(text: str) -> str:
-    lines = (_RULES.search(line) for line in plain_lines(text[:LONGEST_TEXT]))
-    return next((line[1] for line in lines if line), "")
+    mentions = "\n".join(line for line in text[:LONGEST_TEXT].splitlines() if "rules" in line.lower())
+    return next((found[1] for found in map(_RULES.search, plain_lines(mentions)) if found), "")
 
 
 def _game(word: str, forms: Forms) -> str:

@@ -3,6 +3,7 @@
 import re
 from typing import Any, get_args
 
+from rules.attacks import off_hand_penalty
 from rules.gurps.gcs.character import read_character
 from rules.gurps.hands import hands, hold
 from rules.gurps.sheet import GurpsSheet, GurpsWeapon, Part
@@ -15,7 +16,8 @@ __all__ = ["hands", "hold", "likeness", "read", "read_foreign", "summary", "writ
 
 _OURS = re.compile(
     r"\b(?:st|iq|ht|hp|fp|dr|db|sm|will|per|speed|move|dodge|block|strength|health)[ :=+-]{0,3}\d"
-    r"|\bdx[ :=]{0,3}(?:[7-9]|\d\d)|\b\d{1,3}d6?\b|combat reflexes|high pain threshold|\bskills?[ :]",
+    r"|\bdx[ :=]{0,3}(?:[7-9]|\d\d)|\b\d{1,3}d6?\b|combat reflexes|high pain threshold|\bskills?[ :]"
+    r"|[a-z]{3}-\d\d\b",
     re.IGNORECASE,
 )
 
@@ -53,14 +55,18 @@ def summary(sheet: GurpsSheet) -> dict[str, Any]:
 
 def _summarise(weapon: GurpsWeapon, sheet: GurpsSheet, defense_bonus: int) -> dict[str, Any]:
     traits = sheet.traits
-    clumsy = weapon.off_hand and not traits.ambidexterity and traits.off_hand_training < 4
     parry = weapon.base_parry
+    if weapon.off_hand and weapon.limb != "striker":
+        defense_bonus += off_hand_penalty(traits) // 2
+    martial = weapon.limb == "fist" and (sheet.level("Judo") or sheet.level("Karate"))
+    if weapon.parry is None and (weapon.fencing or martial):
+        defense_bonus -= sheet.encumbrance
     flags = ("limb", "ranged", "off_hand", "two_handed", "unready", "unbalanced", "fencing", "stowed")
     return {
         "name": weapon.name,
         "mode": weapon.mode,
         "skill": weapon.skill - (2 - traits.kicking if weapon.limb == "foot" else 0),
         "damage": str(weapon.damage),
-        "parry": None if parry is None else parry + defense_bonus - 2 * clumsy,
+        "parry": None if parry is None else parry + defense_bonus,
         **{flag: getattr(weapon, flag) for flag in flags},
     }

@@ -68,10 +68,13 @@ _SKILL_WORD = re.compile(r"(?:skill|spell):? (.+)", re.IGNORECASE)
 _SKILL = re.compile(r"(?P<name>.+?)(?:(?P<dash> ?- ?)|[ :=]+| ?\((?=\d+\)))(?P<level>\d+)\)?[*†]*")
 _RELATIVE_LEVEL = re.compile(r"(?: \((?:e|a|h|vh)\))? (?:st|dx|iq|ht|will|per)(?:[+-]\d+)?$", re.IGNORECASE)
 # These can only be skills, so they need no word in front.
-_UNARMED_SKILLS = frozenset({"boxing", "brawling", "judo", "karate", "sumo wrestling", "wrestling"})
+_PLAINLY_SKILLS = frozenset({"boxing", "brawling", "judo", "karate", "sumo wrestling", "wrestling", "shield"})
 
 # Printed in most stat blocks, and of no use here.
-_UNUSED = re.compile(r"(?:damage|dmg|bl|basic lift|tl|age|height|weight|swing|thrust|sw|thr)[ :=]+\d", re.I)
+_UNUSED = re.compile(
+    r"(?:damage|dmg|bl|basic lift|tl|age|height|weight|swing|thrust|sw|thr)[ :=]+(?:thr |sw )?\d", re.I
+)
+_FOLLOW_UP = re.compile(r" (?:\+|plus) (?:follow-up|linked)[^,;()]*", re.IGNORECASE)
 _NOT_APPLICABLE = re.compile(r"(?:fp|parry|block|dodge|db|dr)[ :=]+(?:n/a|none|no|-)", re.IGNORECASE)
 _PARRY = re.compile(r"parry[ :=]*\d+[uf]?(?: ?\([^()]*\))?(?: (?P<more>.+))?", re.IGNORECASE)
 _POOL = re.compile(
@@ -98,9 +101,13 @@ class GurpsReader(Reader[GurpsSheet, GurpsWeapon]):
         )
 
     def take_weapon(self, item: Item) -> bool:
-        if modes := read_weapon(item.text):
-            if not item.text.endswith(")"):
-                self.open_weapon = item, len(self.new_weapons)
+        text = _FOLLOW_UP.sub("", item.text)
+        if modes := read_weapon(text):
+            self.skipped += map(str.strip, _FOLLOW_UP.findall(item.text))
+            if not text.endswith(")") or "):" in text:
+                self.open_weapon = structs.replace(item, text=text), len(self.new_weapons)
+                if modes[0].limb == "foot":
+                    self.warnings.append("A kick gets -2 here. If the level given already has it, add 2.")
             self.new_weapons += modes
             return True
         if has_damage(item.text) and not item.section:
@@ -113,14 +120,18 @@ class GurpsReader(Reader[GurpsSheet, GurpsWeapon]):
     def _extend_weapon(self, item: Item) -> bool:
         """`Spear (12): 1d imp, Reach 2` has no brackets to keep its details with it."""
         opened, self.open_weapon = self.open_weapon, None
-        if not opened or opened[0].line != item.line or STATS.opening(item.text):
+        if not opened or opened[0].line != item.line:
+            return False
+        stat = STATS.opening(item.text)
+        if stat and not (stat[0].field == "st" and "st" in self.values):  # a second ST is the weapon's
             return False
         weapon, place = opened
-        detail = DETAILS.opening(item.text)
-        is_detail = detail and not re.match(r" ?\w{2,}\D| ?\(", detail[1]) and not has_damage(item.text)
-        if not is_detail and not re.match(r"(?:or )?\d+d", item.text):
+        more = re.sub("^(?:with|or) ", "", item.text)
+        detail = DETAILS.opening(more)
+        is_detail = detail and not re.match(r" ?(?:[A-Za-z]{3}|\()", detail[1]) and not has_damage(item.text)
+        if not is_detail and not re.match(r"\d+d", more):
             return False
-        text = f"{weapon.text}, {item.text.removeprefix('or ')}"
+        text = f"{weapon.text}, {more}"
         if len(text) > LONGEST_ITEM:
             raise Malformed(f"{shown(text)} is too long for one weapon. Leave some details out.")
         self.new_weapons[place:] = read_weapon(text)
@@ -177,7 +188,7 @@ class GurpsReader(Reader[GurpsSheet, GurpsWeapon]):
 
     def _is_skill(self, item: Item, form: re.Match[str]) -> bool:
         if item.section != "skills":
-            return fold(form["name"]) in _UNARMED_SKILLS
+            return fold(form["name"]) in _PLAINLY_SKILLS and not _POOL.match(item.text)
         # Stats may follow a list of skills, and a spell may be called Armor. Only skills have the dash.
         stat = STATS.get(stem(item.text))
         if form["dash"] or (stat and TRAITS.get(stat.name) and int(form["level"]) > stat.high):

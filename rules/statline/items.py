@@ -10,7 +10,7 @@ from rules.errors import Malformed
 from rules.statline.text import plain_lines, shown
 
 # These also bound the time that any pattern can take.
-LONGEST_TEXT = 150_000
+LONGEST_TEXT = 120_000
 LONGEST_ITEM = 600
 MOST_ITEMS = 1500
 
@@ -27,9 +27,10 @@ _HEADING = {
 }
 # Discord turns the line ends of a paste into spaces, so these are headings wherever they stand.
 _BURIED_HEADING = re.compile(r"(?<!and) (?=(?:skills|spells|traits|(?:dis)?advantages|perks|quirks):)", re.I)
-_PROSE = re.compile(r"\b(notes?|description|class|player|appearance|tactics) ?:.*", re.IGNORECASE)
+_PROSE = re.compile(r"\b(notes?|description|class|player|appearance) ?:.*", re.IGNORECASE)
 _COST = re.compile(r" ?\[ ?[+-]?\d{1,5} ?(?:pts?\.?|points?|cp)?[*†]? ?\]", re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(r"(speed[ :=]{0,3}\d{1,4}|\(0),(?=\d\d?\b)", re.IGNORECASE)
+_THOUSANDS = re.compile(r"(range[ :=]{0,3}[\d/]{1,12}),(?=\d{3}\b)", re.IGNORECASE)
 _REACHES = re.compile(r"reach[ :=]{0,3}(?:c|\d\d?)(?:[,-] ?\d\d?\b){1,9}", re.IGNORECASE)
 # A full stop ends an item, unless it closes a short word such as `St.` or `Mk.`
 _MARK = re.compile(r"[][(){},;]|(?<!\b[A-Z])(?<!\b[A-Z][a-z])(?<!\bvs)\.(?= )|\.$")
@@ -65,13 +66,18 @@ def split(text: str) -> Block:
         line, costs = _COST.subn("", line)
         pasted |= bool(costs or passage)
         line = _REACHES.sub(lambda reaches: re.sub(", ?", "-", reaches[0]), line)
-        lines.append(_BURIED_HEADING.sub(";", _DECIMAL_COMMA.sub(r"\1.", line)).strip())
+        line = _THOUSANDS.sub(r"\1", _THOUSANDS.sub(r"\1", line))  # a range has two numbers
+        lines.append(_BURIED_HEADING.sub(" ;", _DECIMAL_COMMA.sub(r"\1.", line)).strip())
 
     items: list[Item] = []
     section: Section = ""
     for number, piece in _pieces(lines):
+        if not piece:
+            continue
         for name, pattern in _HEADING.items():
-            if heading := pattern.match(piece):
+            heading = pattern.match(piece)
+            # With no colon, `Ranged` is a heading only on a line of its own.
+            if heading and (":" in heading[0] or piece == lines[number - 1]):
                 section, piece, pasted = name, piece[heading.end() :], True
         if len(piece) > LONGEST_ITEM:
             raise Malformed(f"{shown(piece)} is too long for one item. Put commas between items.")

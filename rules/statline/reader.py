@@ -11,9 +11,9 @@ from rules.errors import Malformed
 from rules.names import fold, nearest
 from rules.sheet import Combination, Reading, S, Weapon
 from rules.statline.combinations import MOST_COMBINATIONS, check_weapons, link, read_combination
-from rules.statline.items import LONGEST_TEXT, Block, Item, split
+from rules.statline.items import LONGEST_TEXT, MOST_ITEMS, Block, Item, split
 from rules.statline.stats import TRAITS, Stat, Stats, settle
-from rules.statline.text import plain_lines, shorten, shown, unseal
+from rules.statline.text import key, plain_lines, shorten, shown, unseal
 from rules.statline.weapons import W, check_labels, merge, name_modes
 from rules.words import listing
 
@@ -25,7 +25,7 @@ _AFTER_STAT = re.compile(
     r"(?: ?\((?P<before>[^()]*)\)(?=[ :=-]*\d))?(?P<value>[ :=]*[+-]? ?\d[\d.]*)?"
     r"(?: ?\((?P<after>[^()]*)\))?(?: (?P<more>[^\d(+:=-].*))?"
 )
-_NEAR_MISS = 0.8
+_NEAR_MISS = 0.75
 
 
 def count_matches(text: str, telltale: re.Pattern[str]) -> int:
@@ -53,6 +53,7 @@ class Reader(ABC, Generic[S, W]):
         self.new_combinations: dict[str, Combination] = {}
         self.values: dict[str, Any] = {}
         self.name = ""
+        self.items_taken = 0
         self.warnings: list[str] = []
         self.skipped: list[str] = []
         self.block = Block((), (), pasted=False)
@@ -110,9 +111,10 @@ class Reader(ABC, Generic[S, W]):
             self.name = shorten(unseal(title).rstrip(":"))
             return items[len(top) :]
         start = self.opening.search(title)
-        if start and 0 < start.start() < len(top[0]) and self._is_title(title[: start.start()]):
-            self.name = shorten(unseal(title[: start.start()]).rstrip(": -"))
-            return [structs.replace(items[0], text=top[0][start.start() :].strip()), *items[1:]]
+        first, cut = _POINTS.sub("", top[0]), start.start() if start else 0
+        if 0 < cut < len(first) and self._is_title(first[:cut].rstrip(": -")):
+            self.name = shorten(unseal(first[:cut]).rstrip(": -"))
+            return [structs.replace(items[0], text=first[cut:]), *items[1:]]
         return items
 
     def _is_title(self, text: str) -> bool:
@@ -124,6 +126,9 @@ class Reader(ABC, Generic[S, W]):
         return not any(stat and (numbered or stat.alone is not None) for stat in near)
 
     def take(self, item: Item) -> None:
+        self.items_taken += 1  # stats with no commas between them reach here one by one
+        if self.items_taken > MOST_ITEMS:
+            raise Malformed(f"There are over {MOST_ITEMS} items. Give one character's only.")
         if label := _LABEL.fullmatch(item.text):
             if label[1].lower() == "name":
                 self.name = shorten(unseal(label[2]))
@@ -151,8 +156,9 @@ class Reader(ABC, Generic[S, W]):
         if not found:
             return False
         stat, rest = found
-        if rest.strip(" :=").lower() in (*stat.words, "yes", "no", "true", "false"):
-            settle(self.values, stat, stat.value(rest))
+        word = re.sub(r"\(\d\)$", "", rest).strip(" :=")  # `Light (1)` says it twice
+        if key(word) in (*stat.words, "yes", "no", "true", "false"):
+            settle(self.values, stat, stat.value(word))
             return True
         after = _AFTER_STAT.fullmatch(rest)
         if not after or (after["more"] and not after["value"] and stat.alone is None):
@@ -213,9 +219,11 @@ class Reader(ABC, Generic[S, W]):
     def _skip_or_refuse(self, item: Item) -> None:
         self.refuse_other_game(item)
         words, numbered = stem(item.text), any(c.isdigit() for c in item.text)
-        if stat := self.stats.get(words):
-            if item.section != "traits" or TRAITS.get(words):
-                stat.value(item.text[len(words) :])  # to say what is wrong with it
+        found = self.stats.opening(item.text)
+        if found and (self.stats.get(words) or (not item.section and len(found[1].split()) == 1)):
+            stat, rest = found
+            if item.section != "traits" or TRAITS.get(stat.name):
+                stat.value(rest)  # to say what is wrong with it
         elif near := self.near_miss(item):
             raise Malformed(f"{shown(item.text)} is not a known item. Did you mean {near.name}?")
         stray_number = item.text.isdigit()
@@ -233,7 +241,9 @@ class Reader(ABC, Generic[S, W]):
     @classmethod
     def near_miss(cls, item: Item) -> Stat | None:
         """The stat that this item is most likely a slip for."""
-        near = cls.stats.nearest(stem(item.text), 0.88 if item.section else _NEAR_MISS)
+        # Lists of traits and of weapons hold many words that only look like a stat: Pole +1 is no Pool.
+        cutoff = 0.88 if item.section else 0.8 if "+" in item.text else _NEAR_MISS
+        near = cls.stats.nearest(stem(item.text), cutoff)
         return near if near and (near.alone is not None or any(c.isdigit() for c in item.text)) else None
 
     def advice(self) -> str:

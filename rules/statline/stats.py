@@ -109,6 +109,9 @@ class Stats:
         return next(((stat, text[end:]) for end in reversed(ends) if (stat := self.get(text[:end]))), None)
 
     def nearest(self, name: str, cutoff: float) -> Stat | None:
+        letters = sorted(key(name))
+        if jumbled := next((stat for word, stat in self._by_key.items() if sorted(word) == letters), None):
+            return jumbled
         if len(name) == 2:  # too short for a ratio to mean much, so one shared letter will do
             pairs = (word for word in self._spellings if len(word) == 2)
             close = nearest(name, pairs, cutoff=0.5)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Container
+from collections.abc import Container, Iterator
 
 from rules.names import LONGEST_NAME, clean_name, fold, tidy
 from rules.words import clip, quoted
@@ -19,6 +19,8 @@ _SIGNS = str.maketrans(
 _FRACTIONS = str.maketrans({"¼": ".25", "½": ".5", "¾": ".75"})
 _MARKUP = re.compile(r"^```\w*$|\*\*|__|`")
 _BULLET = re.compile(r"^(?:[-*+>#;◦▪▫■□●○‣⁃►▸→\uf0b7 ]|\d{1,3}[.)] )+")
+# No item is this long, and Unicode takes quadratic time to normalise an endless run of accents.
+_OVERLONG_WORD = re.compile(r"(?<![^\x00-\x7f])([^\x00-\x7f]{700})[^\x00-\x7f]+")
 _RULE = re.compile(r"[-=_~*; ]*")
 
 _WORDS = r"[^\W\d_]+(?:[ '-][^\W\d_]+)*"
@@ -27,9 +29,10 @@ _PLAIN_WITH_BRACKETS = re.compile(rf"{_WORDS}(?: \({_WORDS}\))?")
 _KEYWORDS = frozenset({"no", "remove", "name", "rules", "skill", "spell", "combination"})
 
 
-def plain_lines(text: str) -> list[str]:
+def plain_lines(text: str) -> Iterator[str]:
     """Each line without its bullet, markup and typography, and with quoted names sealed."""
-    return [_plain(line) for line in re.sub(SEALED, "", text).splitlines()]
+    text = _OVERLONG_WORD.sub(r"\1", re.sub(SEALED, "", text))
+    return (line and _plain(line) for line in text.splitlines())
 
 
 def _plain(line: str) -> str:
@@ -49,7 +52,7 @@ def unseal(text: str) -> str:
 
 def shown(text: str) -> str:
     """Part of a line, fit to repeat in a message."""
-    return quoted(tidy(unseal(text)))
+    return quoted(tidy(unseal(text[:400])))
 
 
 def key(text: str) -> str:
@@ -70,7 +73,7 @@ def shorten(text: str, most: int = LONGEST_NAME) -> str:
 def write_name(name: str, reserved: Container[str] = (), *, brackets: bool = False) -> str:
     """The name, in quotation marks if it could be read as anything else."""
     first_word = re.split("[ -]", name.casefold())[0]
-    plain = (_PLAIN_WITH_BRACKETS if brackets else _PLAIN).fullmatch(name) and plain_lines(name) == [name]
+    plain = (_PLAIN_WITH_BRACKETS if brackets else _PLAIN).fullmatch(name) and _plain(name) == name
     return name if plain and first_word not in _KEYWORDS and first_word not in reserved else quote(name)
 
 

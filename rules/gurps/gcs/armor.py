@@ -28,7 +28,10 @@ _IDS: dict[Part, tuple[str, ...]] = {part: (part,) for part in get_args(Part)} |
 def read_armor(root: Node, worn: list[Node], warnings: list[str]) -> dict[str, Any]:
     """The sheet's `dr`, `armor` and `flexible`. `worn` is the traits and equipment that may give DR."""
     settings = root["settings"]
-    locations = list(_locations(settings["body_type" if "body_type" in settings else "hit_locations"]))
+    bodies = (
+        settings[key] for key in ("body_type", "hit_locations") if isinstance(settings.data.get(key), dict)
+    )
+    locations = [location for body in bodies for location in _locations(body)]
     if not any("dr" in location["calc"] for location in locations):
         warnings.append("The sheet shows no DR. Save it again in a current GCS, or add DR to the stat line.")
         return {}

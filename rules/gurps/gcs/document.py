@@ -11,7 +11,7 @@ from rules.errors import Malformed
 from rules.names import tidy
 
 DEEPEST = 50
-MOST_BRACKETS = 200_000  # the largest real sheets have under a tenth of this
+MOST_BRACKETS = 100_000  # a sheet of 100 KB has about 2,000
 MOST_ROWS = 5000
 _LONGEST_TEXT = 400
 RESAVE = "Open it in GCS, save it again and send that file."
@@ -137,7 +137,9 @@ class Node:
 
     def fill(self, text: str) -> str:
         """The text with this row's `@placeholders@` filled in."""
-        return _PLACEHOLDER.sub(lambda name: self["replacements"].text(name[1]) or name[1], text)
+        return _PLACEHOLDER.sub(lambda name: self["replacements"].text(name[1]) or name[1], text)[
+            :_LONGEST_TEXT
+        ]
 
     @property
     def name(self) -> str:
@@ -149,10 +151,15 @@ class Node:
 
     def rows(self, key: str) -> Iterator["Node"]:
         """Every row of a list, and of the containers in it, that is not switched off."""
-        for row in self.each(key):
+        waiting = self.each(key)[::-1]
+        for _ in range(MOST_ROWS):
+            if not waiting:
+                return
+            row = waiting.pop()
             if not row.flag("disabled"):
                 yield row
-                yield from row.rows("children")
+                waiting += reversed(row.each("children"))
+        raise self._fault(key, f"a list of under {MOST_ROWS} rows")
 
     @property
     def sources(self) -> list["Node"]:

@@ -33,7 +33,7 @@ def read_damage(text: str) -> tuple[Damage, str] | None:
         return None
     if not damage.dice and damage.adds <= 0:
         return None
-    return damage, "" if kind and kind.end() == len(rest) else f"“{text[:60]}” is rolled as {damage}"
+    return damage, "" if kind and kind.end() == len(rest) else f"“{text[:60]}” as {damage}"
 
 
 def is_ranged(mode: Node) -> bool:

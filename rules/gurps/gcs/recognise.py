@@ -8,7 +8,7 @@ from rules.gurps.gcs.document import RESAVE, Node, parse
 OLDEST, NEWEST = 2, 5
 
 _JSON = re.compile(r'\{|\[\s*+(?:[\[{"\]]|\d++,)|(?://|/\*|<<<<<<<)')
-_GCA4 = re.compile(r"\A.{0,80}\bGCA|^\[(?:header|character|attributes)\]\s*$|\bidkey\(\d", re.I | re.M)
+_GCA4 = re.compile(r"\A.{0,80}\bGCA|^\[(?:header|character|attributes)\]\s*$|\)\|\w+\(", re.I | re.M)
 _NOT_FROM_GCS = "Build the character in GCS and send its .gcs file, or type a stat line."
 _UPGRADE = "Open and save it in GCS 4.37, then in a current GCS, and send that file."
 _TEMPLATE = "That is a GCS template, not a character. Apply it to a character in GCS and send that .gcs file."
@@ -18,7 +18,7 @@ _LIBRARY = "That is a GCS library, not a character. Send a character's .gcs file
 def character(text: str) -> Node | None:
     """The root of a GCS character; None if the text is no program's file."""
     text = text.lstrip("\ufeff")
-    start = text.lstrip()[:4000]
+    start = text.lstrip()[:20_000]
     if (_JSON.match(start) and "{" in text) or start.startswith("[["):
         return _checked(parse(text))
     if re.match(r"<[?!a-zA-Z]", start):

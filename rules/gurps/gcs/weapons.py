@@ -11,7 +11,7 @@ from rules.gurps.gcs.document import Node
 from rules.gurps.gcs.modes import grip, is_ranged, melee_fields, ranged_fields, read_damage
 from rules.gurps.hands import arrange, needs_both_hands
 from rules.gurps.sheet import GurpsSheet, GurpsWeapon
-from rules.gurps.weaponline import SKILL, mode_names
+from rules.gurps.weaponline import SKILL, mode_names, with_stroke
 from rules.names import LONGEST_NAME, fold
 from rules.sheet import Limb
 from rules.statline.text import shorten
@@ -70,16 +70,17 @@ class Armory:
             return None
         damage, remark = rollable
         if remark:
-            self._simplified.append(f"{label}: {remark}.")
+            self._simplified.append(f"{label} ({remark})")
         limb = "held" if held else _limb(row, mode)
         if limb == "foot":  # the engine takes a kick's penalty off again
             level += 2 - self.sheet.traits.kicking
         fields = ranged_fields(mode, self.sheet.st) if is_ranged(mode) else melee_fields(mode, self.counted)
         if held:
             fields |= grip(mode, self.sheet.st) | {"shield": shield and not is_ranged(mode)}
-        return GurpsWeapon(
+        weapon = GurpsWeapon(
             name="", mode=shorten(usage), limb=limb, skill=SKILL.clamp(level), damage=damage, **fields
         )
+        return with_stroke(weapon, weapon.stroke)
 
     def _free_name(self, title: str) -> str:
         """Two rows with one name are two items, each with its own readiness."""
@@ -96,10 +97,11 @@ class Armory:
     @property
     def warnings(self) -> Iterator[str]:
         if self._unskilled:
-            yield f"Left out for want of a skill level: {listing(self._unskilled)}."
+            yield f"Left out for want of a skill level: {listing(self._unskilled, most=20)}."
         if self._unrollable:
-            yield f"Left out, with no damage to roll: {listing(self._unrollable)}."
-        yield from self._simplified
+            yield f"Left out, with no damage to roll: {listing(self._unrollable, most=20)}."
+        if self._simplified:
+            yield f"Only the dice and their type are used: {listing(self._simplified, most=20)}."
 
     def armed(self, shield: str | None) -> GurpsSheet:
         """The sheet with the likeliest items in hand, and the best natural attack before the others."""
