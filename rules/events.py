@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import ClassVar
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from rules.commands import Ruling, User
 from rules.dice import Die
@@ -119,7 +119,7 @@ class WentAway(Event, tag="away"):
 
 
 class Paused(Event, tag="pause"):
-    by: User | None  # None after deadlines with no input
+    by: User | None  # None when the bot did it, because nobody was playing
 
 
 class Resumed(Event, tag="resume"):
@@ -165,13 +165,33 @@ class SeedRevealed(Event, tag="seed"):
     dice_drawn: int
 
 
-class Rolled(Event, tag="roll"):
+class Aside(Event, kw_only=True):
+    """A roll that a user makes outside the order of battle."""
+
     by: User
+    say: str = ""
+    secret: bool = False
+
+
+class Rolled(Aside, tag="roll"):
     notation: str
     total: int
     dice: list[Die]
-    say: str = ""
-    secret: bool = False
+
+
+class SecretDice(Event, tag="secret_roll"):
+    """All that others learn of a secret roll, once the fight is over."""
+
+    dice: list[Die]
+
+
+def dice_in(value: object) -> list[Die]:
+    """Every die in an event, or in any part of one."""
+    if isinstance(value, Die):
+        return [value]
+    if isinstance(value, Struct):
+        value = structs.astuple(value)
+    return [die for part in value for die in dice_in(part)] if isinstance(value, list | tuple) else []
 
 
 TABLE_EVENTS: tuple[type[Event], ...] = (

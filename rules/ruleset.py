@@ -9,7 +9,7 @@ from msgspec import Struct
 from rules.commands import User
 from rules.dice import Dice
 from rules.errors import Illegal
-from rules.events import Event
+from rules.events import Aside, Event
 from rules.fight import Fight, Fighter
 from rules.orders import Order, options_given
 from rules.scene import Scene
@@ -96,7 +96,7 @@ class RuleSet(Protocol):
 
     def odds(self, fight: Any, fighter: Any, target: Any, weapon: str, viewer: User, /) -> OddsTable: ...
 
-    def check(self, check: Check, fighter: Any | None, dice: Dice, /) -> Event: ...
+    def check(self, check: Check, fighter: Any | None, dice: Dice, /) -> Aside: ...
 
     def tell(self, event: Event, /) -> Passage: ...
 

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import structs
 
 from rules.commands import User
-from rules.events import Event
+from rules.events import Aside, Event, SecretDice, dice_in
 from rules.fight import Fight, Fighter
 
 
@@ -36,3 +36,14 @@ def veil(events: Iterable[Event], npcs: Container[str]) -> None:
 
 def for_players(event: Event) -> Event:
     return structs.replace(event, **dict.fromkeys(event.veiled)) if event.veiled else event
+
+
+def readable_log(fight: Fight[Any], events: Iterable[Event], reader: User) -> list[Event]:
+    """A secret roll is its roller's alone, but an ended fight must account for every die."""
+    readable: list[Event] = []
+    for event in events:
+        if not (isinstance(event, Aside) and event.secret and event.by.id != reader.id):
+            readable.append(event if fight.run_by(reader) else for_players(event))
+        elif fight.ended:
+            readable.append(SecretDice(dice_in(event)))
+    return readable

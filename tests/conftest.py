@@ -1,6 +1,32 @@
+import asyncio
+import logging
+
+import pytest
 from hypothesis import HealthCheck, settings
+
+from bot.local.table import open_table
+from tests.club import Club
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+async def club(caplog):
+    """The real bot on a simulated server. The test fails if the bot logs an error that it left uncleared."""
+    opened, finished = asyncio.get_running_loop().create_future(), asyncio.Event()
+
+    # simcord must be entered and left by one task, and a fixture's two halves run in different ones.
+    async def hold():
+        async with open_table() as table:
+            opened.set_result(table)
+            await finished.wait()
+
+    holder = asyncio.create_task(hold())
+    await asyncio.wait([opened, holder], return_when=asyncio.FIRST_COMPLETED)
+    yield Club(holder.result() if holder.done() else opened.result())
+    finished.set()
+    await holder
+    assert not [record for record in caplog.get_records("call") if record.levelno >= logging.ERROR]

@@ -44,7 +44,6 @@ def check(request: Check, fighter: GurpsFighter | None, dice: Dice) -> Checked:
     parts += typed(request.modifier, by_gm=False)
     roll = Roll(dice, level + net(parts))
     return Checked(
-        request.by,
         name,
         roll.skill,
         roll.total,
@@ -53,6 +52,7 @@ def check(request: Check, fighter: GurpsFighter | None, dice: Dice) -> Checked:
         roll.margin,
         roll.dice,
         parts,
-        request.say,
-        request.secret,
+        by=request.by,
+        say=request.say,
+        secret=request.secret,
     )

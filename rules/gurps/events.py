@@ -1,8 +1,7 @@
 """What happens in a GURPS turn. A field is None where a player may not see it."""
 
-from rules.commands import User
 from rules.dice import Die
-from rules.events import Event, Modifier
+from rules.events import Aside, Event, Modifier
 
 
 class Maneuvered(Event, tag="maneuver"):
@@ -114,8 +113,7 @@ class BlowLost(Event, tag="lost"):
     reason: str
 
 
-class Checked(Event, tag="check"):
-    by: User
+class Checked(Aside, tag="check"):
     skill: str
     score: int
     roll: int
@@ -124,8 +122,6 @@ class Checked(Event, tag="check"):
     margin: int
     dice: list[Die]
     modifiers: list[Modifier]
-    say: str = ""
-    secret: bool = False
 
 
 EVENT_TYPES = (

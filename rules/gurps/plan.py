@@ -158,7 +158,7 @@ def _check_location(target: GurpsFighter, strike: Strike) -> None:
         if weapon is None or not reaches_deep(weapon.damage.kind, ranged=weapon.ranged):
             raise Illegal(
                 f"Only impaling and piercing attacks and tight beams can target the {aimed_at}, "
-                f"and {strike.name} is none of those. Try the {'face' if aimed_at.part == 'eye' else 'torso'}."
+                f"and {strike.name} is none of those. Choose another location."
             )
     elif aimed_at == RANDOM and strike.grapple:
         raise Illegal("A grapple takes hold of a chosen part. Name one, or leave out “location”.")
@@ -194,6 +194,6 @@ def _check_skill(strike: Strike, skill: Skill) -> None:
         )
     most = strike.order.deceptive + (skill.effective - LEAST_DECEPTIVE_SKILL) // 2
     raise Illegal(
-        f"A Deceptive Attack must leave a skill of {LEAST_DECEPTIVE_SKILL}, and this leaves {skill.effective} "
+        f"A Deceptive Attack must leave a skill of {LEAST_DECEPTIVE_SKILL}, not {skill.effective} "
         f"({reckoning}). " + (f"Use deceptive:{most}." if most > 0 else "Leave out “deceptive”.")
     )

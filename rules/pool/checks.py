@@ -39,7 +39,15 @@ def check(request: Check, fighter: PoolFighter | None, dice: Dice) -> Checked:
     total, against = thrown.total + net(bonus), max(0, difficulty.total)
     success = succeeds(thrown, total, against)
     return Checked(
-        request.by, total, against, success, thrown, difficulty, bonus, request.say, request.secret
+        total,
+        against,
+        success,
+        thrown,
+        difficulty,
+        bonus,
+        by=request.by,
+        say=request.say,
+        secret=request.secret,
     )
 
 

@@ -2,9 +2,8 @@
 
 from msgspec import Struct
 
-from rules.commands import User
 from rules.dice import Die
-from rules.events import Event, Modifier
+from rules.events import Aside, Event, Modifier
 from rules.pool.rolls import Roll
 
 
@@ -114,16 +113,13 @@ class Acted(Event, tag="act"):
     say: str = ""
 
 
-class Checked(Event, tag="check"):
-    by: User
+class Checked(Aside, tag="check"):
     total: int
     against: int
     success: bool
     roll: Roll
     difficulty: Roll
     modifiers: list[Modifier]
-    say: str = ""
-    secret: bool = False
 
 
 EVENT_TYPES = (Attacked, ActionLost, Damaged, Held, Disarm, WeaponStruck, Escaped, Attempted, Acted, Checked)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rules.commands import Admit, End, GmCommand, Ruling, User
+from rules.commands import End, GmCommand, Ruling, User
 from rules.errors import Forbidden, Illegal
 from rules.events import Proposed
 from rules.fight import Fight, Fighter, Proposal
@@ -74,18 +74,22 @@ def _standing(fighters: list[Fighter]) -> list[Fighter]:
     )
 
 
+def check_may_rule(fight: Fight[Any], user: User, *, manager: bool) -> None:
+    if fight.gm is None:
+        if not owned(fight, user):
+            raise Forbidden("This is a duel, and only the two who fight it have a say.")
+    elif not (fight.run_by(user) or manager):
+        raise Forbidden(f"Only the GM, {fight.gm.name}, or someone with Manage Server can do that. Ask them.")
+
+
 def may_rule(scene: Scene[Any], command: GmCommand, user: User, *, manager: bool) -> bool:
     """Whether a GM's command goes ahead. In a duel the first to ask only proposes it."""
     fight: Fight[Any] = scene.fight
-    if fight.gm is not None:
-        if fight.run_by(user) or manager:
-            return True
-        what = "let people in" if isinstance(command, Admit) else "do that"
-        raise Forbidden(f"Only the GM, {fight.gm.name}, or someone with Manage Server can {what}. Ask them.")
-    if not owned(fight, user):
-        if manager and isinstance(command, End):
-            return True
-        raise Forbidden("This is a duel, and only the two who fight it have a say.")
+    if fight.duel and manager and isinstance(command, End) and not owned(fight, user):
+        return True  # or an abandoned duel would hold its channel for ever
+    check_may_rule(fight, user, manager=manager)
+    if not fight.duel:
+        return True
     if not isinstance(command, Ruling):
         raise Illegal("A duel is two fighters and no GM. For more, end it and use /combat start.")
     if fight.proposal and fight.proposal.ruling == command:

@@ -5,9 +5,9 @@ from typing import Any, assert_never
 
 from rules import commands as c
 from rules.commands import Command, User
-from rules.dice import Dice
+from rules.dice import Dice, DiceStream
 from rules.errors import Illegal
-from rules.events import Lapsed, Victory, WentAway
+from rules.events import Event, Lapsed, Victory, WentAway
 from rules.fight import Fight, Settings
 from rules.games import DEFAULT_RULES, game_named, game_of
 from rules.names import LONGEST_NAME, fold, tidy
@@ -26,14 +26,14 @@ def new_fight(rules: str = DEFAULT_RULES, *, gm: User | None, **settings: object
     return game.fight_type(gm=gm, settings=rulings.changed_settings(game, Settings(), settings))
 
 
-def new_duel(rules: str, duellists: Mapping[User, c.Character | None], dice: Dice) -> Scene[Any]:
-    scene = Scene(new_fight(rules, gm=None, secret=True, joins="closed"), dice)
+def new_duel(rules: str, duellists: Mapping[User, c.Character | None]) -> tuple[Fight[Any], list[Event]]:
+    scene = Scene(new_fight(rules, gm=None, secret=True, joins="closed"), DiceStream(b""))  # none are rolled
     for user, character in duellists.items():
         name = character.name if character else tidy(user.name)[:LONGEST_NAME] or "Duellist"
         if any(fold(fighter.name) == fold(name) for fighter in scene.fight.fighters):
             name = f"{name[: LONGEST_NAME - 3]} II"
         roster.seat(scene, c.Join(name=name, side=name, character=character), user)
-    return scene
+    return scene.fight, scene.events
 
 
 def apply(
@@ -66,6 +66,13 @@ def apply(
         _play_on(scene, _carry_out(scene, command, by), sides_before=len(fight.sides_standing))
     if scene.events:
         veil(scene.events, {f.name for f in (*fight.fighters, *scene.fight.fighters) if f.npc})
+    return scene
+
+
+def halt(fight: Fight[Any], dice: Dice) -> Scene[Any]:
+    """Pause a fight that its players cannot reach."""
+    scene = Scene(fight.copy(), dice)
+    rulings.pause(scene, None)
     return scene
 
 

@@ -157,7 +157,7 @@ def _read(scene: Scene[Any], stats: str, character: Character | None, *, npc: bo
     fight: Fight[Any] = scene.fight
     if character and character.rules != fight.rules:
         raise Illegal(
-            f"{character.name} was made for rules:{character.rules}, and this fight uses rules:{fight.rules}. "
+            f"{character.name} is for rules:{character.rules}, and this fight uses rules:{fight.rules}. "
             "Choose another character, or give “stats”."
         )
     reading = game_of(fight).form.read(stats, character.sheet if character else None, npc=npc)

@@ -2,6 +2,7 @@
 
 from rules import commands as c
 from rules import events as e
+from rules.dice import faces
 from rules.durations import write_duration
 from rules.games import GAMES
 from rules.ruleset import RuleSet
@@ -53,7 +54,7 @@ def tell(game: RuleSet, event: e.Event) -> Passage:
         case e.WentAway():
             return _note("💤", f"Away, and not waited for until the next order: {listing(event.names)}.")
         case e.Paused():
-            why = f"{event.by.name} pauses the fight" if event.by else "Paused after three silent deadlines"
+            why = f"{event.by.name} pauses the fight" if event.by else "Paused, since nobody is playing"
             return _note("⏸️", f"{why}. /combat resume goes on.")
         case e.Resumed():
             return _note("▶️", f"{event.by.name} resumes the fight.")
@@ -77,8 +78,9 @@ def tell(game: RuleSet, event: e.Event) -> Passage:
             )
         case e.Rolled():
             what = f"{event.notation} {event.say}".strip()
-            shown = " ".join(str(die.face) for die in event.dice)
-            return _note("🎲", f"{event.by.name} rolls {what}: {event.total}.", shown)
+            return _note("🎲", f"{event.by.name} rolls {what}: {event.total}.", faces(event.dice))
+        case e.SecretDice():
+            return _note("🎲", "Somebody rolls in secret.", faces(event.dice))
     return game.tell(event)
 
 

@@ -1,0 +1,105 @@
+"""The channel, drawn in a terminal."""
+
+import re
+from typing import Any
+
+from rich.console import Console, Group
+from rich.panel import Panel
+from rich.text import Text
+
+from bot.local.table import Table
+from bot.tasks import now
+from rules.durations import write_duration
+
+_MARKUP = re.compile(r"\\(.)|`([^`]+)`|(\*\*|__|~~)|<@(\d+)>|<t:(\d+):R>")
+_STYLES = {"**": "bold", "__": "underline", "~~": "strike"}
+_LINE_STYLES = {"-# ": "dim", "### ": "bold", "> ": "italic"}
+_WIDTH = 100
+
+
+class Screen:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._console = Console(highlight=False)
+        self._shown: dict[int, object] = {}
+
+    def echo(self, line: str) -> None:
+        if line.startswith("#"):
+            self._console.print(Text(f"\n{line.lstrip('# ')}", "bold magenta"))
+        elif line and not line.startswith(("as ", "dice ")):
+            self._console.print(Text.assemble((f"{self._table.user.name}> ", "green"), line))
+
+    def complain(self, text: str) -> None:
+        self._console.print(Text(text, "red"))
+
+    def update(self, *, private: bool = True) -> None:
+        """Draw what is new. The board is edited after every command, so it is drawn only when it moves."""
+        for message in self._table.messages():
+            state = (
+                (message.content, [embed.description for embed in message.embeds])
+                if message.ephemeral
+                else None
+            )
+            if self._shown.get(message.id, ()) == state:
+                continue
+            self._shown[message.id] = state
+            if message.ephemeral and not private:
+                continue
+            parts = [self._text(message.content)] if message.content else []
+            for embed in message.embeds:
+                parts += [Text(embed.title, "bold")] if embed.title else []
+                parts.append(self._text(embed.description or ""))
+            parts += [Text(f"📎 {file.filename} ({file.size} bytes)") for file in message.attachments]
+            parts += [Text("  ".join(map(_control, row["components"])), "cyan") for row in message.components]
+            title = f"only {self._table.user.name} sees this" if message.ephemeral else None
+            style = "dim" if message.ephemeral else "yellow"
+            width = min(_WIDTH, self._console.width)
+            self._console.print(
+                Panel(
+                    Group(*parts),
+                    title=title and Text(title),
+                    title_align="right",
+                    border_style=style,
+                    width=width,
+                )
+            )
+        if form := self._table.form:
+            self._console.print(
+                Text(
+                    f"A form opens. Answer with: fill {' '.join(f'{n}:{v}' for n, v in form.items())}", "cyan"
+                )
+            )
+
+    def _text(self, markdown: str) -> Text:
+        return Text("\n").join(self._line(line) for line in markdown.split("\n") if line != "```")
+
+    def _line(self, line: str) -> Text:
+        prefix = next((prefix for prefix in _LINE_STYLES if line.startswith(prefix)), "")
+        line, text, styles, at = (
+            line.removeprefix(prefix),
+            Text(style=_LINE_STYLES.get(prefix, "")),
+            set[str](),
+            0,
+        )
+        for match in _MARKUP.finditer(line):
+            escaped, code, mark, user, moment = match.groups()
+            text.append(line[at : match.start()] + (escaped or ""), " ".join(styles))
+            at = match.end()
+            if mark:
+                styles ^= {_STYLES[mark]}
+            elif user:
+                text.append(
+                    "@" + next((u.name for u in self._table.users.values() if u.id == int(user)), user),
+                    "blue",
+                )
+            elif code or moment:
+                text.append(code or f"in {write_duration(max(1, int(moment) - int(now())))}", "cyan")
+        return text.append(line[at:], " ".join(styles))
+
+
+def _control(part: dict[str, Any]) -> str:
+    if "options" not in part:
+        return f"[{part['label']}]"
+    return "▾ " + " | ".join(
+        ("✓ " if option.get("default") else "") + option["label"] for option in part["options"]
+    )

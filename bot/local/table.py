@@ -1,0 +1,182 @@
+"""A simulated server with the real bot in it. All use of simcord is here."""
+
+import math
+from collections import deque
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import discord
+import simcord
+from msgspec import to_builtins
+
+from bot.client import Crossguard
+from bot.settings import Settings
+from bot.stage import Stage
+from bot.store.urls import open_database
+from rules.dice import Dice, Die
+from rules.errors import Illegal, Refusal, Unknown
+from rules.events import Event
+from rules.names import fold
+from rules.words import quoted
+
+MANAGER = "Admin"  # the one user with Manage Server
+
+
+class SetDice(Stage):
+    """Lets a script choose the next faces, and hears what happens."""
+
+    def __init__(self) -> None:
+        self.faces: deque[int] = deque()
+        self.repeat_last = False
+        self.report: Callable[[dict[str, Any]], None] = lambda event: None
+
+    def dice(self, stream: Dice) -> Dice:
+        return _Loaded(self, stream)
+
+    def happened(self, events: Sequence[Event]) -> None:
+        for event in events:
+            self.report(to_builtins(event))
+
+    def refused(self, refusal: Refusal) -> None:
+        self.report({"type": "refused", "reason": str(refusal)})
+
+
+@dataclass
+class _Loaded:
+    stage: SetDice
+    stream: Dice
+
+    def roll(self, count: int, sides: int = 6) -> list[Die]:
+        return [self._set(die) for die in self.stream.roll(count, sides)]
+
+    def _set(self, die: Die) -> Die:
+        if not (faces := self.stage.faces):
+            return die
+        if faces[0] > die.sides:
+            raise Illegal(f"The next die is set to {faces[0]}, which a d{die.sides} cannot show. Set others.")
+        face = faces[0] if self.stage.repeat_last and len(faces) == 1 else faces.popleft()
+        return Die(die.sides, face, die.position)
+
+
+class Table:
+    def __init__(self, env: simcord.Env, bot: Crossguard, stage: SetDice) -> None:
+        self.env = env
+        self.bot = bot
+        self.stage = stage
+        self.guild = env.create_guild("Local table")
+        self.channel = self.guild.create_text_channel("arena")
+        self.users: dict[str, simcord.MemberActor] = {}
+        self.user = self.member("GM")
+        self.last: simcord.InteractionResult | None = None
+
+    def member(self, name: str) -> simcord.MemberActor:
+        """Made on first use."""
+        if fold(name) not in self.users:
+            manages = discord.Permissions(manage_guild=True)
+            roles = [self.guild.create_role("Managers", permissions=manages)] if name == MANAGER else []
+            self.users[fold(name)] = self.guild.add_member(self.env.create_user(name), roles=roles)
+        return self.users[fold(name)]
+
+    async def command(self, name: str, options: dict[str, Any]) -> None:
+        try:
+            self.last = await self.user.slash(self.channel, name, **options)
+        except simcord.SetupError as error:  # what Discord's own client would not let through
+            raise Illegal(str(error)) from None
+
+    async def complete(self, name: str, option: str, typed: str, filled: dict[str, Any]) -> list[str]:
+        choices = await self.user.autocomplete(self.channel, name, option, typed, **filled)
+        return [choice["value"] for choice in choices]
+
+    def labels(self) -> list[str]:
+        """Of the buttons and menu entries that the user can see, newest first."""
+        return [label for message in reversed(self.messages(self.user)) for label, _, _ in _controls(message)]
+
+    async def click(self, label: str) -> None:
+        """The newest button or menu entry with this label, or whose label starts with these words."""
+        for message in reversed(self.messages(self.user)):
+            controls = _controls(message)
+            exact = [found for found in controls if fold(found[0]) == fold(label)]
+            for _, part, value in exact or [f for f in controls if fold(f[0]).startswith(f"{fold(label)} ")]:
+                if value is None:
+                    self.last = await self.user.click(message, custom_id=part["custom_id"])
+                else:
+                    picked = {
+                        o["value"] for o in part["options"] if o.get("default") and part["max_values"] > 1
+                    }
+                    self.last = await self.user.select(
+                        message, sorted(picked ^ {value}), custom_id=part["custom_id"]
+                    )
+                return
+        raise Unknown(f"{self.user.name} can see no button {quoted(label)}.")
+
+    @property
+    def form(self) -> dict[str, str]:
+        """The fields of the form that has just opened, and what they hold."""
+        modal = self.last.modal if self.last else None
+        boxes = [row["component"] for row in modal["components"]] if modal else []
+        return {box["custom_id"]: box.get("value") or "" for box in boxes}
+
+    async def fill(self, values: dict[str, str]) -> None:
+        if not (self.last and self.form):
+            raise Illegal("No form is open.")
+        try:
+            self.last = await self.user.submit_modal(self.last, self.form | values)
+        except simcord.SetupError as error:
+            raise Illegal(str(error)) from None
+
+    def messages(self, viewer: simcord.MemberActor | None = None) -> list[simcord.ResponseMessage]:
+        """Oldest first: what one user can see, or everything. `history()` would copy each, every time."""
+        stored = self.env.backend.messages.get(self.channel.id, {})
+        seen = (stored[id] for id in sorted(stored) if viewer is None or stored[id].visible_to(viewer.id))
+        return [simcord.ResponseMessage(self.env, message) for message in seen]
+
+    def preview(self, **options: Any) -> Any:
+        """The channel in a browser, on loopback."""
+        return self.env.preview(self.channel, viewers=list(self.users.values()), layout="channel", **options)
+
+    async def wait(self, seconds: float) -> None:
+        # A day at a time, because simcord allows each advance only so much real time.
+        for passed in range(0, math.ceil(seconds), 86_400):
+            await self.env.advance_time(min(86_400, seconds - passed))
+
+    async def restart(self) -> None:
+        await self.bot.wind_down(0)
+        await self.bot.db.aclose()
+        settings = self.bot.settings
+        self.bot = Crossguard(settings, await open_database(settings.database_url), self.stage)
+        await self.env.restart_bot(self.bot)
+
+
+def _controls(message: simcord.ResponseMessage) -> list[tuple[str, dict[str, Any], str | None]]:
+    """Each label with its component, and its value if that is a menu. Buttons come first."""
+    parts = [part for row in message.components for part in row["components"]]
+    entries = [
+        (option["label"], part, option["value"]) for part in parts for option in part.get("options", ())
+    ]
+    return [*((part["label"], part, None) for part in parts if "label" in part), *entries]
+
+
+@asynccontextmanager
+async def open_table(**overrides: Any) -> AsyncIterator[Table]:
+    """On a database of its own, which is gone afterwards."""
+    with TemporaryDirectory(prefix="crossguard-") as folder:
+        settings = Settings(
+            database_url=str(Path(folder, "table.db")),
+            commands_a_minute=0,
+            board_edits_a_second=math.inf,
+            seconds_between_board_edits=0,
+        )
+        settings, stage = replace(settings, **overrides), SetDice()
+        bot = Crossguard(settings, await open_database(settings.database_url), stage)
+        table = None
+        try:
+            async with simcord.run(bot, check_errors=False) as env:
+                table = Table(env, bot, stage)
+                await env.settle()
+                yield table
+        finally:
+            await (table.bot if table else bot).db.aclose()  # simcord never closes the bot

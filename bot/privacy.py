@@ -1,0 +1,152 @@
+"""A user's data across every server: counting it, exporting it and erasing it."""
+
+import re
+from contextlib import suppress
+from typing import Any
+
+from msgspec import json
+
+from bot.referee import Referee
+from bot.store import fights
+from bot.store.characters import Shelf
+from bot.store.database import Database, Statement
+from bot.store.fights import Record
+from bot.store.formats import FORMAT, Unreadable, decode_fight, encode
+from rules.commands import User
+from rules.games import GAMES
+from rules.secrecy import readable_log
+
+_ERASED_USER = {"id": 0, "name": "an erased user"}
+# The fields of fights and events that hold a fighter's name.
+_NAME_FIELDS = {
+    *("name", "names", "fighter", "target", "second", "by", "up", "late", "side", "winner", "holder"),
+    *("meant_for", "aim_at", "detail", "spread_over", "retreated_from", "thwarted"),
+}
+
+
+class Dossier:
+    def __init__(self, db: Database, referee: Referee, user: User) -> None:
+        self._db = db
+        self._referee = referee
+        self._user = user
+
+    async def counts(self) -> tuple[int, int]:
+        """Characters and fights."""
+        [(characters,)] = await self._db.fetch(
+            "SELECT count(*) FROM characters WHERE user_id = ?", self._user.id
+        )
+        return characters, len(await self._fights())
+
+    async def export(self) -> bytes:
+        parts = [part for fight_id, _ in await self._fights() if (part := await self._part_in(fight_id))]
+        exported = {"user_id": str(self._user.id), "characters": await self._characters(), "fights": parts}
+        return json.format(json.encode(exported))
+
+    async def erase(self) -> None:
+        """Characters go. A fight is other people's too, so it stays, less this user's id and words."""
+        await self._db.commit(("DELETE FROM characters WHERE user_id = ?", (self._user.id,)))
+        for fight_id, channel_id in await self._fights():
+            async with self._referee.lock(channel_id):
+                try:
+                    record = await self._referee.fights.by_id(fight_id)
+                except Unreadable:
+                    await self._db.commit(("DELETE FROM fights WHERE id = ?", (fight_id,)))
+                    continue
+                if record:
+                    await self._db.commit(*await self._scrubbed(record))
+            self._referee.boards.touch(channel_id, fight_id)
+
+    async def _fights(self) -> list[tuple[int, int]]:
+        sql = "SELECT id, channel_id FROM fights JOIN participants ON id = fight_id WHERE user_id = ?"
+        return [(row[0], row[1]) for row in await self._db.fetch(sql, self._user.id)]
+
+    async def _characters(self) -> list[dict[str, Any]]:
+        exported = []
+        sql = "SELECT guild_id, name FROM characters WHERE user_id = ? ORDER BY guild_id, name"
+        for guild_id, name in await self._db.fetch(sql, self._user.id):
+            if saved := await Shelf(self._db, self._user.id, guild_id).get(name):
+                stats = GAMES[saved.rules].form.write(saved.sheet)
+                exported.append(
+                    {
+                        "server": str(guild_id),
+                        "name": name,
+                        "rules": saved.rules,
+                        "stats": stats,
+                        "wear": saved.wear,
+                    }
+                )
+        return exported
+
+    async def _part_in(self, fight_id: int) -> dict[str, Any] | None:
+        with suppress(Unreadable):
+            if record := await self._referee.fights.by_id(fight_id):
+                events = await self._referee.fights.events(record)
+                return {
+                    "server": str(record.guild_id),
+                    "channel": str(record.channel_id),
+                    "fighters": [f for f in record.fight.fighters if f.owner and f.owner.id == self._user.id],
+                    "log": readable_log(record.fight, events, self._user),
+                }
+        return None
+
+    async def _scrubbed(self, record: Record) -> list[Statement]:
+        sql = "SELECT version, events FROM steps WHERE fight_id = ? AND events IS NOT NULL"
+        steps = {version: json.decode(events) for version, events in await self._db.fetch(sql, record.id)}
+        theirs = [
+            event["fighter"]
+            for events in steps.values()
+            for event in events
+            if (event.get("owner") or {}).get("id") == self._user.id
+        ]
+        # A version is never used twice in a fight, so neither are these names.
+        aliases = {name: f"Erased {record.version}-{n}" for n, name in enumerate(dict.fromkeys(theirs), 1)}
+        scrub = _Scrubber(self._user.id, aliases)
+        for fighter in record.fight.fighters:
+            fighter.away |= fighter.name in aliases
+        record.fight = decode_fight(encode(scrub(json.decode(encode(record.fight)))), FORMAT)
+        record.version += 1
+        rewrite = "UPDATE steps SET events = ? WHERE fight_id = ? AND version = ?"
+        return [
+            *fights.save(record, [], None),
+            *((rewrite, (encode(scrub(events)), record.id, version)) for version, events in steps.items()),
+            fights.drop_checkpoints(record),
+            ("DELETE FROM participants WHERE user_id = ? AND fight_id = ?", (self._user.id, record.id)),
+        ]
+
+
+class _Scrubber:
+    """Works on plain JSON, so that it covers every game's state and events alike."""
+
+    def __init__(self, user_id: int, aliases: dict[str, str]) -> None:
+        self._user_id = user_id
+        self._aliases = aliases
+
+    def __call__(self, value: Any, field: str = "", *, theirs: bool = False) -> Any:
+        if isinstance(value, list):
+            return [self(item, field, theirs=theirs) for item in value]
+        if isinstance(value, dict):
+            return self._object(value, field, theirs=theirs)
+        if not isinstance(value, str):
+            return value
+        if theirs and field in ("say", "stats", "character"):
+            return ""
+        if field in ("what", "reason"):  # sentences, with names inside them
+            for name, alias in self._aliases.items():
+                value = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", alias, value)
+        return self._aliases.get(value, value) if field in _NAME_FIELDS else value
+
+    def _object(self, value: dict[str, Any], field: str, *, theirs: bool) -> Any:
+        if value.keys() == _ERASED_USER.keys():
+            return _ERASED_USER if value["id"] == self._user_id else value
+        if field == "distances":
+            return {self._aliases.get(name, name): yards for name, yards in value.items()}
+        if field in ("sheet", "weapon"):
+            return value  # its names are weapons', and the fight needs them
+        by = value.get("by")
+        theirs |= isinstance(by, dict) and by["id"] == self._user_id
+        theirs |= value.get("fighter", value.get("name")) in self._aliases
+        defends = value.get("target") in self._aliases
+        return {
+            name: self(part, name, theirs=defends if name == "defence" else theirs)
+            for name, part in value.items()
+        }

@@ -1,0 +1,217 @@
+"""The one write path. Every command, click and timer: lock, load, apply, commit, and only then post."""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import discord
+
+from bot.boards import Boards
+from bot.courier import Courier, Witness
+from bot.settings import Settings
+from bot.sitting import Sitting
+from bot.stage import Stage
+from bot.store import fights
+from bot.store.database import Conflict, Database, StorageError
+from bot.store.fights import Fights, Record
+from bot.store.formats import Unreadable
+from bot.store.outbox import Outbox
+from bot.tasks import Background, Locks, now
+from rules import commands
+from rules.commands import User
+from rules.dice import DiceStream, seed_hash
+from rules.errors import Illegal, Refusal
+from rules.events import Event, Started
+from rules.fight import Fight
+from rules.scene import Scene
+from rules.table.play import CLOCK, halt
+
+log = logging.getLogger(__name__)
+ALARM_RETRY = 30.0
+ALARMS_AT_ONCE = 20  # after an outage, every deadline is due together
+
+
+class NoFight(Illegal):
+    def __init__(self) -> None:
+        super().__init__("There is no fight in this channel. Start one with /combat start, or /duel someone.")
+
+
+class Damaged(Illegal):
+    def __init__(self) -> None:
+        super().__init__(
+            "The fight stored for this channel cannot be read. Tell the bot's host, "
+            "or use /combat end to set it aside and start anew."
+        )
+
+
+class Replayed(Exception):
+    """This interaction has been carried out before."""
+
+
+@dataclass(frozen=True)
+class Seat:
+    """Who is asking, and where."""
+
+    channel_id: int
+    guild_id: int = 0
+    user: User = CLOCK
+    manager: bool = False
+    interaction_id: int | None = None
+    cannot_post: str = ""  # why, if the bot lacks a permission here
+    witness: Witness | None = None
+
+
+class Referee:
+    def __init__(
+        self, client: discord.Client, db: Database, background: Background, settings: Settings, stage: Stage
+    ) -> None:
+        self._db = db
+        self._background = background
+        self._settings = settings
+        self._stage = stage
+        self._alarm_slots = asyncio.Semaphore(ALARMS_AT_ONCE)
+        self.lock = Locks()
+        self.fights = Fights(db)
+        self.boards = Boards(
+            client, db, background, settings, posting=lambda channel: self.courier.busy(channel)
+        )
+        self.courier: Courier = Courier(
+            client, db, background, delivered=self.boards.after_posts, locked_out=self._pause
+        )
+
+    async def look(self, channel_id: int) -> Record:
+        """The channel's fight, to read."""
+        try:
+            record = await self.fights.live(channel_id)
+        except Unreadable as error:
+            log.warning("The fight in channel %d cannot be read: %s", channel_id, error)
+            raise Damaged from error
+        if record is None:
+            raise NoFight
+        return record
+
+    @asynccontextmanager
+    async def sit(self, seat: Seat) -> AsyncIterator[Sitting]:
+        """The channel's fight, to change. Leaving the block commits; an exception inside it does not."""
+        async with self.lock(seat.channel_id):
+            sitting = self._sitting(await self.look(seat.channel_id), seat)
+            alarm = sitting.record.alarm
+            yield sitting
+            if sitting.changed:
+                await self._commit(sitting, seat, alarm)
+            elif sitting.also:
+                await self._db.commit(*sitting.also)
+
+    async def check_free(self, seat: Seat) -> None:
+        """Refuse unless a fight could start here."""
+        with suppress(NoFight):
+            running = (await self.look(seat.channel_id)).fight
+            who = f"{running.gm.name} ends it" if running.gm else "Its duellists end it"
+            raise Illegal(f"There is a fight here already. {who} with /combat end; or start one in a thread.")
+        if await self.fights.count_live(seat.guild_id) >= (most := self._settings.fights_a_server):
+            raise Illegal(
+                f"This server has {most} fights running, the most allowed. End one with /combat end."
+            )
+
+    async def start(self, seat: Seat, fight_id: int, fight: Fight[Any], events: Sequence[Event] = ()) -> None:
+        async with self.lock(("server", seat.guild_id)), self.lock(seat.channel_id):
+            await self.check_free(seat)
+            record = Record(fight_id, seat.guild_id, seat.channel_id, fight, secrets.token_bytes(32))
+            sitting = self._sitting(record, seat)
+            sitting.take(
+                Scene(fight, sitting.dice, [Started(fight.rules, fight.gm, seed_hash(record.seed)), *events])
+            )
+            await self._commit(sitting, seat)
+
+    async def set_aside(self, seat: Seat) -> None:
+        """Free a channel whose fight cannot be read. Its rows are kept, for the host to look at."""
+        await self._db.commit(fights.close(seat.channel_id, now()))
+
+    async def resume(self, guild_id: int | None = None) -> None:
+        """Take up what an earlier process left, in our own servers or in just one."""
+
+        def ours(guild: int) -> bool:
+            return self._settings.serves(guild) and guild_id in (None, guild)
+
+        for guild, channel_id in await Outbox(self._db).channels():
+            if ours(guild):
+                self.courier.refused.pop(channel_id, None)
+                self.courier.wake(channel_id)
+        for guild, channel_id, fight_id in await self.fights.boards_to_move():
+            if ours(guild):
+                self.boards.touch(channel_id, fight_id)
+        for guild, channel_id, when in await self.fights.alarms():
+            if ours(guild):
+                self._set_alarm(channel_id, when)
+
+    async def suspend(self, guild_id: int) -> None:
+        """The bot has been removed, so nobody there can meet a deadline."""
+        for guild, channel_id, _ in await self.fights.alarms():
+            if guild == guild_id:
+                self._set_alarm(channel_id, None)
+
+    def nudge(self, seat: Seat, record: Record) -> None:
+        """A user is here, so it is worth bringing the channel up to date."""
+        self.retry_posts(seat)
+        self.boards.touch(seat.channel_id, record.id)
+
+    def retry_posts(self, seat: Seat) -> None:
+        if seat.cannot_post:
+            self.courier.refused[seat.channel_id] = seat.cannot_post
+        elif seat.channel_id in self.courier.refused:
+            self.courier.wake(seat.channel_id, seat.witness)
+
+    def _sitting(self, record: Record, seat: Seat) -> Sitting:
+        stream = DiceStream(record.seed, record.dice_drawn)
+        return Sitting(record, seat.user, seat.manager, stream, self._stage.dice(stream), self.fights)
+
+    async def _commit(self, sitting: Sitting, seat: Seat, alarm_before: float | None = None) -> None:
+        record = sitting.record
+        try:
+            await self._db.commit(*sitting.statements(seat.interaction_id))
+        except Conflict as conflict:
+            if seat.interaction_id and await self.fights.has_seen(seat.interaction_id):
+                raise Replayed from conflict
+            raise Illegal(
+                "The fight changed at that very moment, so nothing was done. Try again."
+            ) from conflict
+        self._stage.happened(sitting.events)
+        if record.alarm != alarm_before:
+            self._set_alarm(record.channel_id, record.alarm)
+        self.nudge(seat, record)
+        if sitting.messages and not seat.cannot_post:
+            self.courier.wake(record.channel_id, seat.witness)
+
+    def _set_alarm(self, channel_id: int, when: float | None) -> None:
+        if when is None:
+            self._background.cancel(("alarm", channel_id))
+        else:
+            self._background.later(("alarm", channel_id), when - now(), partial(self._ring, channel_id))
+
+    async def _ring(self, channel_id: int) -> None:
+        try:
+            async with self._alarm_slots, self.sit(Seat(channel_id)) as sitting:
+                record = sitting.record
+                # A timer can ring a hair early, or after a command has moved the deadline.
+                moment = now() + 0.01
+                if record.due_at and record.due_at <= moment:
+                    await sitting.apply(commands.Lapse())
+                elif record.warn_at and record.warn_at <= moment:
+                    sitting.remind()
+                else:
+                    self._set_alarm(channel_id, record.alarm)
+        except (NoFight, Damaged):
+            return
+        except (StorageError, Refusal) as error:
+            log.warning("A deadline in channel %d is put off: %s", channel_id, type(error).__name__)
+            self._set_alarm(channel_id, now() + ALARM_RETRY)
+
+    async def _pause(self, channel_id: int) -> None:
+        with suppress(Refusal):
+            async with self.sit(Seat(channel_id)) as sitting:
+                sitting.take(halt(sitting.fight, sitting.dice))

@@ -1,0 +1,126 @@
+"""The board: who stands where, how they fare, and what the fight is waiting for."""
+
+from itertools import groupby
+from typing import Any
+
+from bot.render.controls import Action, control
+from bot.render.menus import Page
+from bot.render.message import Button, Message, pages
+from bot.render.text import plain
+from bot.store.fights import Record
+from rules.commands import User
+from rules.fight import Fight, Fighter
+from rules.games import game_of
+from rules.secrecy import knows_plan, knows_sheet
+from rules.words import clip, count, listing
+
+_LONGEST_BAR = 8
+_LONGEST_BRIEF = 200
+
+
+def board(record: Record) -> Message:
+    """One message. A crowd gets less detail, then a shorter list; `/combat status` has it all."""
+    fight = record.fight
+    footer = waiting_for(record)
+    if len(fitting := roster(record, None)) > 1:
+        lines = _roster_lines(fight, None, detail=False)
+        more = ""
+        while len(fitting := pages([*lines, more, footer], title=_title(fight))) > 1:
+            del lines[-5:]
+            more = "…and more: see /combat status."
+    message = fitting[0]
+
+    def menu(label: str, page: Page) -> Button:
+        return Button(
+            label,
+            control(Action.MENU, record.id, page, 0, 0),
+            "secondary" if page is Page.DEEDS else "primary",
+        )
+
+    def timely(action: Action) -> str:
+        return control(action, record.id, fight.beat)
+
+    join = [] if fight.duel else [Button("Join", control(Action.JOIN, record.id))]
+    message.rows = [
+        [menu("Attack", Page.ATTACK), menu("Defend", Page.DEFEND), menu("Other", Page.DEEDS), *join],
+        [
+            Button("Repeat", timely(Action.REPEAT)),
+            Button("Done", timely(Action.DONE), "success"),
+            Button("Resolve", timely(Action.RESOLVE), "danger"),
+        ],
+    ]
+    return message
+
+
+def roster(record: Record, viewer: User | None) -> list[Message]:
+    lines = _roster_lines(record.fight, viewer, detail=True)
+    return pages([*lines, "", waiting_for(record)], title=_title(record.fight))
+
+
+def waiting_for(record: Record) -> str:
+    fight, game = record.fight, game_of(record.fight)
+    if fight.paused:
+        return "⏸️ Paused. /combat resume goes on."
+    if not fight.present:
+        return "Press **Join** to take part. The GM brings in foes with /npc add."
+    awaited = game.awaited(fight)
+    names = [fighter.name for fighter in awaited if not fighter.npc or len(awaited) == 1]
+    names += ["the GM's NPCs"] if len(names) < len(awaited) else []
+    what = " to defend" if game.prompt(fight) else ""
+    text = f"⏳ Waiting for **{plain(listing(names, most=8))}**{what}." if names else "Nobody is awaited."
+    if record.due_at:
+        text += f" Play goes on <t:{int(record.due_at)}:R>."
+    if upcoming := game.upcoming(fight):
+        text += f"\n-# Then {plain(listing((fighter.name for fighter in upcoming), most=5))}"
+    return text
+
+
+def _title(fight: Fight[Any]) -> str:
+    return f"Round {fight.round}" + (" · secret plans" if fight.settings.secret else "")
+
+
+def _roster_lines(fight: Fight[Any], viewer: User | None, *, detail: bool) -> list[str]:
+    game = game_of(fight)
+    awaited = {fighter.id for fighter in game.awaited(fight)}
+    sides = list(dict.fromkeys(fighter.side for fighter in fight.present))
+    lines = []
+    for side, fighters in groupby(sorted(fight.present, key=lambda f: sides.index(f.side)), lambda f: f.side):
+        lines += [] if fight.duel else [f"__{plain(side)}__"]
+        for fighter in fighters:
+            line = _fighter_line(fight, fighter, viewer, awaited=fighter.id in awaited, detail=detail)
+            shown = detail and fighter.standing and knows_plan(fight, viewer, fighter)
+            if shown and (brief := game.brief(fight, fighter)):
+                line += f"\n-# {plain(clip(brief, _LONGEST_BRIEF))}"
+            lines.append(line)
+    return lines
+
+
+def _fighter_line(
+    fight: Fight[Any], fighter: Fighter, viewer: User | None, *, awaited: bool, detail: bool
+) -> str:
+    name = plain(fighter.name)
+    if fighter.out:
+        return f"{'🏳️' if fighter.out in ('fled', 'surrendered') else '💀'} ~~{name}~~ {fighter.out}"
+    mark = (
+        "✅"
+        if fighter.done
+        else "💤"
+        if fighter.away
+        else "📝"
+        if fighter.orders
+        else "⏳"
+        if awaited
+        else "▫️"
+    )
+    known, health = knows_sheet(fight, viewer, fighter), fighter.health
+    if not detail:
+        return f"{mark} {name} {f'{health.left}/{health.full}' if known else health.word}"
+    width = min(_LONGEST_BAR, health.full)
+    filled = max(0, -(-health.left * width // health.full))
+    state = f"{'▰' * filled}{'▱' * (width - filled)} {health.left}/{health.full}" if known else health.word
+    notes = fighter.states
+    for condition in fighter.conditions:
+        modifier = f" {condition.modifier:+}" if condition.modifier and known else ""
+        term = f" ({count(condition.rounds, 'round')})" if condition.rounds else ""
+        notes = [*(note for note in notes if note != condition.label), f"{condition.label}{modifier}{term}"]
+    return f"{mark} **{name}** {state}" + (f" · {plain(listing(notes, most=6))}" if notes else "")

@@ -1,0 +1,55 @@
+"""Replies to `/roll`, `/check` and `/odds`."""
+
+from fractions import Fraction
+
+from bot.render import story
+from bot.render.message import Card, File, Message, pages
+from bot.render.roll import show
+from bot.render.text import code, plain
+from rules import notation
+from rules.events import Aside
+from rules.notation import Expression, Result
+from rules.ruleset import RuleSet
+from rules.views import OddsTable
+
+_LONGEST_ROLL = 1200  # of 2000, leaving room for the label
+
+
+def roll(result: Result, label: str) -> list[Message]:
+    shown, heading = show(result), f"**{plain(label)}**: " if label else ""
+    if len(shown) <= _LONGEST_ROLL:
+        return [Message(f"🎲 {heading}{shown}")]
+    summary = f"🎲 {heading}{code(result.expression.text)} = **{result.total}**"
+    return [Message(summary, files=[File("roll.md", shown.encode())])]
+
+
+def check(game: RuleSet, event: Aside) -> list[Message]:
+    return pages(story.blocks(story.passages(game, [event])))
+
+
+def odds(attacker: str, target: str, table: OddsTable) -> list[Message]:
+    """In a code block narrow enough for a phone."""
+    rows = [("", table.columns), *table.rows]
+    first = max(len(label) for label, _ in rows)
+    widths = [max(len(cells[column]) for _, cells in rows) for column in range(len(table.columns))]
+    lines = [" ".join([label.ljust(first), *map(str.rjust, cells, widths)]) for label, cells in rows]
+    text = "\n".join(
+        [f"**{plain(attacker)} → {plain(target)}**", "```", *lines, "```", f"-# {plain(table.assumption)}"]
+    )
+    return [Message(cards=[Card(text)])]
+
+
+def spread(expression: Expression) -> list[Message]:
+    from bot.render.chart import chart  # Pillow is loaded only by those who ask for a chart
+
+    chances = notation.distribution(expression)
+    low, median, high = (chances.quantile(Fraction(share, 20)) for share in (1, 10, 19))
+    bounds = f"The least is {chances.lowest}, the most {chances.highest}."
+    lines = [
+        f"{code(expression.text)} · mean **{float(chances.mean()):,.2f}**, median {median}",
+        f"At least nine rolls in ten are from {low} to {high}.",
+        f"-# {plain(notation.caveat(expression) or bounds)}",
+    ]
+    return [
+        Message(cards=[Card("\n".join(lines), image="odds.png")], files=[File("odds.png", chart(chances))])
+    ]

@@ -1,0 +1,149 @@
+"""The pages of `/help`. Each example is a script for the local table, and the tests play it."""
+
+from dataclasses import dataclass
+
+from bot.render.controls import Action, control
+from bot.render.message import Button, Card, Message, in_rows
+
+
+@dataclass(frozen=True)
+class Topic:
+    title: str
+    text: str
+    example: str
+
+
+TOPICS = {
+    "start": Topic(
+        "Your first round",
+        """**1.** Press **Join** on the board. (No board yet? The GM uses `/combat start`.)
+**2.** Press **Attack**, then a foe.
+**3.** Press **Add parry** to be safe, or **Go all-out** to hit harder.
+When everyone is done, the bot rolls and posts the round. Next time, **Repeat** does it all in one press.
+In GURPS you act in turn instead, and are asked how to defend. Every button is also a command:""",
+        """/combat start
+/npc add name:Bandit count:2
+as Ana
+/combat join
+/attack target:Bandit 1 defense:parry done:True
+as GM
+/attack fighter:Bandit target:party
+/done""",
+    ),
+    "stunts": Topic(
+        "Stunts with a dice pool",
+        """Your Dice are your pool and your health. Each action past the first costs every action a die.
+**faster** pulls dice to act sooner, and **harder** pulls them for damage.
+**fate** buys an earlier blow or two more dice. **location** is a called shot.
+A lone attack rerolls a low die, and a lone defence gains one. A strong weapon parry can disarm.
+`/charge` adds your speed, `/aim` saves up dice, `/grapple` holds dice until an `/escape`, and \
+`/act` does everything else. `/odds` shows what each is worth.""",
+        """/combat start
+/npc add name:Ogre stats:Dice 6, Size 1; Club +1 (damage 2)
+as Ana
+/combat join stats:Dice 5, DX 1; Rapier +2
+/odds target:Ogre
+/attack target:Ogre faster:1 fate:dice location:arm
+/cancel
+/act do:other difficulty:3 say:I cut the chandelier's rope done:True""",
+    ),
+    "attacks": Topic(
+        "More than one attack",
+        """In both games the bot counts your attacks and their penalties (B54, B370, B417; MA126).
+Each `/attack` adds one, and **times** adds several. **maneuver:double** gives one more.
+Once a maneuver, **special** trades an attack for `rapid`, `dual` or one of your Combinations; \
+**second** aims its last blow elsewhere. The reply shows what is left unspent.""",
+        """/combat start
+/npc add name:Rat count:2
+as Ana
+/combat join stats:Dice 5, Extra Attack 1; Sword +2; Dagger +1 (off-hand)
+/attack target:Rat 1 special:dual second:Rat 2
+/attack target:Rat 2 weapon:Kick done:True""",
+    ),
+    "gurps": Topic(
+        "GURPS fights",
+        """A turn is played as soon as its plan is full; a plan made early waits for its turn.
+Name a **maneuver** (B363, MA97) and a **location** (B398) on `/attack`. `/charge` is Move and Attack, and \
+`/act` has Ready, Feint, Evaluate and the rest.
+When you are hit, buttons offer your defences (B374). `/parry` or `/dodge` at any other time sets a \
+standing choice, and with **all_out** is All-Out Defense.
+The bot tracks shock, stun, aim, feints and parries used. Reach, facing and the critical tables (B556) are \
+the GM's.""",
+        """/combat start rules:gurps
+/npc add name:Orc stats:ST 12, DR 2; Axe 12 (2d cut, unbalanced)
+as Ana
+/combat join stats:DX 13, HT 12; Broadsword 15 (1d+2 cut)
+/parry retreat:True
+/attack target:Orc location:arm deceptive:1""",
+    ),
+    "gm": Topic(
+        "Running a fight",
+        """Order a whole group at once; its orders stand until you change them, so a round is one **Done**.
+`/combat edit` gives damage, healing, stats and conditions. `/combat undo` takes back a round, turn or edit.
+`/combat resolve` stops waiting. `/combat settings` has secret plans, who may join, and house rules.
+Players never see an NPC's sheet. Only you end the fight.""",
+        """/combat start secret:True
+/npc add name:Bandit count:6 stats:Dice 3; Club +0
+as Ana
+/combat join
+as GM
+/attack fighter:Bandit target:party defense:dodge
+/combat edit fighter:Ana condition:Blinded modifier:-3 rounds:2
+/combat resolve
+/combat undo
+/combat end""",
+    ),
+    "post": Topic(
+        "Play by post, and duels",
+        """With a **deadline**, players are pinged when it is their move, and once more if they are late. \
+Then play goes on, and whoever gave no order defends.
+`/combat away` stops the table waiting for you. A fight that nobody plays pauses by itself.
+`/duel` needs no GM: plans are secret, and an undo or an edit takes both of you.""",
+        """/combat start deadline:1 day
+/npc add name:Wolf
+as Ana
+/combat join
+/combat away
+as GM
+/combat end
+/duel opponent:Ana""",
+    ),
+    "characters": Topic(
+        "Characters",
+        """Save a character once, and **Join** uses it. Type or paste a stat line, or give \
+`/character import` a GCS sheet.
+An edit changes only what it names; with no **stats** it opens a form.
+A GM's characters are NPC templates.""",
+        """/character create name:Bandit stats:Dice 3, Armor 1; Club +1 (damage 1)
+/character edit name:Bandit stats:Shield 1
+/combat start
+/npc add name:Bandit count:4 character:Bandit""",
+    ),
+    "dice": Topic(
+        "Dice and odds",
+        """`/roll` takes sums and brackets, `d%`, `dF`, keep and drop (`kh` `kl` `dh` `dl`), exploding (`!`) \
+and rerolls (`r`, `ro`). Words after the dice are a label.
+A fight posts the hash of its dice seed at the start and the seed at the end, so anyone can check \
+`/combat log format:json` with `crossguard verify`.""",
+        """/roll dice:4d6kh3 strength
+/roll dice:2d+1 cut
+/check dice:4 difficulty:hard
+/check skill:12 modifier:-2
+/odds dice:3d6""",
+    ),
+}
+
+
+def page(name: str) -> Message:
+    topic, speaker, lines = TOPICS[name], "GM", []
+    for line in topic.example.splitlines():
+        if line.startswith("as "):
+            speaker = line.removeprefix("as ")
+        else:
+            lines.append(f"{speaker}: `{line}`" if "\nas " in topic.example else f"`{line}`")
+    buttons = [
+        Button(other.title, control(Action.HELP, place))
+        for place, other in enumerate(TOPICS.values())
+        if other != topic
+    ]
+    return Message(cards=[Card("\n".join([topic.text, "", *lines]), topic.title)], rows=in_rows(buttons))

@@ -1,0 +1,113 @@
+"""A message as plain data, which can wait in the outbox, and how text is cut to Discord's sizes."""
+
+import gzip
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+CARD_LENGTH = 4096
+MESSAGE_LENGTH = 5800  # of 6000, leaving room for titles
+LABEL_LENGTH = 80
+BUTTONS_A_ROW = 5
+ROWS = 5
+OPTIONS = 25
+
+STEEL, GOLD, RED = 0x5B7C99, 0xD4A23A, 0xC0392B
+
+
+class Button(Struct, frozen=True, omit_defaults=True):
+    label: str
+    id: str
+    style: Literal["primary", "secondary", "success", "danger"] = "secondary"
+
+
+class Option(Struct, frozen=True, omit_defaults=True):
+    label: str
+    value: int
+    hint: str = ""
+    chosen: bool = False
+
+
+class Select(Struct, frozen=True, omit_defaults=True):
+    placeholder: str
+    id: str
+    options: list[Option]
+    most: int = 1
+
+
+class Card(Struct, frozen=True, omit_defaults=True):
+    text: str
+    title: str = ""
+    colour: int = STEEL
+    image: str = ""  # the name of one of the message's files
+
+
+class File(Struct, frozen=True):
+    name: str
+    data: bytes
+
+    def within(self, size_limit: int) -> "File":
+        return self if len(self.data) <= size_limit else File(f"{self.name}.gz", gzip.compress(self.data))
+
+
+class Message(Struct, omit_defaults=True):
+    """`content` and cards are Markdown, with users' text already escaped."""
+
+    content: str = ""
+    cards: list[Card] = []
+    selects: list[Select] = []
+    rows: list[list[Button]] = []
+    files: list[File] = []
+    pings: list[int] = []  # the only users whom it may notify
+
+
+class Field(Struct, frozen=True):
+    label: str
+    id: str
+    value: str = ""
+    required: bool = True
+    long: bool = False
+
+
+class Form(Struct, frozen=True):
+    title: str
+    id: str
+    fields: list[Field]
+
+
+def length(text: str) -> int:
+    """In UTF-16 units, the stricter of the two ways that Discord counts."""
+    return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2
+
+
+def in_rows(buttons: list[Button], rows: int = ROWS) -> list[list[Button]]:
+    return [buttons[at : at + BUTTONS_A_ROW] for at in range(0, len(buttons), BUTTONS_A_ROW)][:rows]
+
+
+def pages(blocks: Iterable[str], *, title: str = "", colour: int = STEEL, gap: str = "\n") -> list[Message]:
+    """As few messages as will hold the blocks, breaking between them wherever a block fits on a card."""
+    messages: list[list[str]] = [[""]]
+    for block in (piece for whole in blocks for piece in _pieces(whole)):
+        cards = messages[-1]
+        if length("".join(cards) + gap + block) > MESSAGE_LENGTH:
+            messages.append([block])
+        elif length(cards[-1] + gap + block) > CARD_LENGTH and cards[-1]:
+            cards.append(block)
+        else:
+            cards[-1] += gap + block if cards[-1] else block
+    return [
+        Message(
+            cards=[Card(text, "" if page or place else title, colour) for place, text in enumerate(cards)]
+        )
+        for page, cards in enumerate(messages)
+    ]
+
+
+def _pieces(text: str) -> Iterator[str]:
+    while length(text) > CARD_LENGTH:
+        safe = CARD_LENGTH // 2 if length(text[:CARD_LENGTH]) > CARD_LENGTH else CARD_LENGTH
+        cut = next((at for mark in "\n " if (at := text.rfind(mark, 1, safe)) > 0), safe)
+        yield text[:cut]
+        text = text[cut:].lstrip("\n ")
+    yield text

@@ -1,0 +1,82 @@
+"""The private reply to a declaration: the whole plan, its dice, and the likely next step."""
+
+from typing import Any
+
+from bot.render.board import waiting_for
+from bot.render.controls import Action, control, revision
+from bot.render.menus import Page, move_buttons, party_of
+from bot.render.message import Button, Message, in_rows, pages
+from bot.render.text import plain
+from bot.store.fights import Record
+from rules.commands import User
+from rules.fight import Fight, Fighter
+from rules.games import game_of
+from rules.scene import Scene
+from rules.views import PlanView, percent
+from rules.words import clip
+
+_MOST_PLANS_IN_FULL = 8
+
+
+def reply(record: Record, scene: Scene[Any], viewer: User) -> list[Message]:
+    """If the plan was played at once, it is shown as it stood just before."""
+    fighters = [fighter for name in scene.concerned if (fighter := record.fight.get(name))]
+    for checkpoint in scene.checkpoints:
+        played = [f for name in scene.concerned if (f := checkpoint.fight.get(name)) and f.orders]
+        if played and not any(fighter.orders for fighter in fighters):
+            blocks = [*_plans(checkpoint.fight, played, viewer), "🎲 Played: the result is in the channel."]
+            messages = pages([*map(plain, scene.notes), *blocks])
+            if not record.fight.ended and played[0].name == fighters[0].name and fighters[0].standing:
+                messages[-1].rows = in_rows(move_buttons(record, fighters, Page.NEXT))
+            return messages
+    if scene.checkpoints:
+        return pages([*map(plain, scene.notes), "🎲 Played: the result is in the channel."])
+    return plan(record, [fighter for fighter in fighters if fighter.standing], viewer, scene.notes)
+
+
+def plan(record: Record, fighters: list[Fighter], viewer: User, notes: list[str]) -> list[Message]:
+    blocks = [*(f"⚠️ {plain(note)}" for note in notes), *_plans(record.fight, fighters, viewer)]
+    messages = pages([*blocks, waiting_for(record)])
+    if fighters and not record.fight.ended:
+        messages[-1].rows = in_rows(_buttons(record, fighters))
+    return messages
+
+
+def _plans(fight: Fight[Any], fighters: list[Fighter], viewer: User) -> list[str]:
+    game = game_of(fight)
+    views = [(fighter, game.plan(fight, fighter, viewer)) for fighter in fighters[:_MOST_PLANS_IN_FULL]]
+    blocks = [_lines(fighter, view) for fighter, view in views]
+    blocks += [
+        f"**{plain(fighter.name)}** · {plain(clip(game.brief(fight, fighter), 200)) or 'no orders'}"
+        for fighter in fighters[_MOST_PLANS_IN_FULL:]
+    ]
+    # Six bandits with one plan need its warning once.
+    blocks += [f"⚠️ **{plain(text)}**" for text in dict.fromkeys(view.warning for _, view in views) if text]
+    return blocks + [
+        f"-# {plain(note)}" for note in dict.fromkeys(n for _, view in views for n in view.notes)
+    ]
+
+
+def _lines(fighter: Fighter, view: PlanView) -> str:
+    lines = [f"**{plain(fighter.name)}**" + (" ✅ done" if fighter.done else "")]
+    for line in view.lines:
+        chance = "" if line.chance is None else f" · **{plain(percent(line.chance))}** to hit"
+        lines.append(f"▸ {plain(line.text)}{chance}" + (f"\n-# {plain(line.detail)}" if line.detail else ""))
+    return "\n".join(lines)
+
+
+def _buttons(record: Record, fighters: list[Fighter]) -> list[Button]:
+    party, members = party_of(record.fight, fighters)
+    state = (record.id, party, revision(members))
+    game = game_of(record.fight)
+    buttons = move_buttons(record, fighters, Page.NEXT)
+    if not any(fighter.orders for fighter in fighters):
+        buttons += [
+            Button(page.name.capitalize(), control(Action.MENU, record.id, page, party, 0), "primary")
+            for page in (Page.ATTACK, Page.DEFEND)
+        ]
+    if any(not fighter.done and game.may_finish(record.fight, fighter) for fighter in fighters):
+        buttons.append(Button("Done", control(Action.FINISH, *state), "success"))
+    if any(fighter.orders for fighter in fighters):
+        buttons.append(Button("Clear", control(Action.CLEAR, *state)))
+    return buttons

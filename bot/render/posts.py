@@ -1,0 +1,120 @@
+"""What one command posts in the channel: the result, its buttons, and whom it calls on."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from bot.render import story
+from bot.render.controls import Action, control, key
+from bot.render.message import GOLD, ROWS, STEEL, Button, Card, Message, in_rows, pages
+from bot.render.text import plain
+from bot.store.fights import Record
+from rules import events as e
+from rules.fight import Fight
+from rules.games import GAMES, game_of
+from rules.views import Passage
+
+RULINGS = ("Damage", "Heal", "Condition")
+_PINGS_A_MESSAGE = 75  # of 2000 characters
+
+
+def result(record: Record, events: Sequence[e.Event]) -> list[Message]:
+    if not events:
+        return []
+    told = story.passages(game_of(record.fight), events)
+    fought = any(passage.kind != "note" for passage in told)
+    messages = pages(story.blocks(told), colour=GOLD if fought else STEEL, gap="\n\n" if fought else "\n")
+    messages[-1].rows = _buttons(record, events, told)[:ROWS]
+    return messages
+
+
+def prompt(record: Record) -> Message | None:
+    """The question to a defender, with a button for each answer."""
+    fight, game = record.fight, game_of(record.fight)
+    if fight.ended or (asked := game.prompt(fight)) is None:
+        return None
+    fighter = fight[asked.fighter]
+    buttons = [
+        Button(
+            move.label,
+            control(Action.ANSWER, record.id, fight.beat, key(move.label)),
+            "primary" if move.label[-1].isdigit() else "secondary",
+        )
+        for move in game.moves(fight, fighter, "prompt")
+    ]
+    text = f"🛡️ **{plain(fighter.name)}, defend!** {plain(asked.question)}"
+    return Message(cards=[Card(text, colour=GOLD)], rows=in_rows(buttons))
+
+
+def call_on(record: Record, *, late: bool = False) -> list[Message]:
+    """A ping for everyone who is awaited."""
+    fight, game = record.fight, game_of(record.fight)
+    players = (fight.player_of(fighter) for fighter in game.awaited(fight))
+    ids = list(dict.fromkeys(player.id for player in players if player and player.id))
+    due = f" Play goes on <t:{int(record.due_at)}:R>." if record.due_at else ""
+    what = "your defence" if game.prompt(fight) else f"your move in round {fight.round}"
+    text = f"⏰ Still waiting for {what}.{due}" if late else f"Time for {what}.{due}"
+    batches = [ids[at : at + _PINGS_A_MESSAGE] for at in range(0, len(ids), _PINGS_A_MESSAGE)]
+    return [Message(f"{' '.join(f'<@{user}>' for user in batch)} {text}", pings=batch) for batch in batches]
+
+
+def compose(record: Record, events: Sequence[e.Event], *, asks: bool, calls: bool) -> list[Message]:
+    """The result, the prompt and the pings, in one message where they fit."""
+    messages = result(record, events)
+    if asks and (question := prompt(record)):
+        last = messages[-1] if messages else None
+        if last and not last.rows and len(last.cards) == 1:
+            last.cards, last.rows = last.cards + question.cards, question.rows
+        else:
+            messages.append(question)
+        calls = True
+    pings = call_on(record) if calls else []
+    if messages and len(pings) == 1:
+        messages[-1].content, messages[-1].pings = pings[0].content, pings[0].pings
+        return messages
+    return messages + pings
+
+
+def _buttons(record: Record, events: Sequence[e.Event], told: list[Passage]) -> list[list[Button]]:
+    fight = record.fight
+    if fight.ended:
+        return in_rows(_afterwards(record))
+    rows = []
+    deed = next((fight.get(passage.ruling_on) for passage in told if passage.ruling_on), None)
+    if deed:
+        rows.append(
+            [Button(label, control(Action.RULE, record.id, deed.id, n)) for n, label in enumerate(RULINGS)]
+        )
+    for event in events:
+        if isinstance(event, e.Joined) and event.waiting:
+            admit = (Action.ADMIT, record.id, fight[event.fighter].id)
+            rows.append(
+                [Button("Approve", control(*admit, 1), "success"), Button("Decline", control(*admit, 0))]
+            )
+        elif isinstance(event, e.Proposed):
+            rows.append([Button("Agree", control(Action.AGREE, record.id, proposal_key(fight)), "success")])
+    return rows
+
+
+def proposal_key(fight: Fight[Any]) -> int:
+    return key(f"{fight.window} {fight.proposal}")
+
+
+def _afterwards(record: Record) -> list[Button]:
+    fight = record.fight
+    if fight.duel:
+        return [Button("Rematch", control(Action.REMATCH, record.id), "primary")]
+    if not any(fighter.character for fighter in fight.fighters):
+        return []
+    return [
+        Button("Carry wounds over", control(Action.CARRY, record.id, 1), "primary"),
+        Button("Leave characters as they were", control(Action.CARRY, record.id, 0)),
+    ]
+
+
+def challenge(challenge_id: int, challenger: int, opponent: int, rules: str) -> Message:
+    duel = (Action.DUEL, challenge_id, challenger, opponent, key(rules))
+    return Message(
+        f"⚔️ <@{challenger}> challenges <@{opponent}> to a {GAMES[rules].title} duel, with secret plans.",
+        rows=[[Button("Accept", control(*duel, 1), "success"), Button("Decline", control(*duel, 0))]],
+        pings=[opponent],
+    )

@@ -1,0 +1,82 @@
+"""Private replies about the fight as a whole."""
+
+from typing import Any
+
+from bot.render import plans
+from bot.render.board import roster
+from bot.render.menus import Page, move_buttons
+from bot.render.message import Card, Message, in_rows, pages
+from bot.render.text import plain
+from bot.store.fights import Record
+from rules.commands import User
+from rules.fight import Fighter
+from rules.games import game_of
+from rules.scene import Scene
+from rules.secrecy import knows_sheet, may_command
+from rules.table import authority
+from rules.table.story import settings_text
+from rules.targets import lookup
+from rules.words import clip, listing
+
+PLAY_BY_POST = 3600  # with a deadline this long, a prompt could hold a turn up for hours
+_MOST_UNPOSTED = 3
+_LONGEST_SHEET = 8000
+
+
+def status(record: Record, viewer: User, name: str) -> list[Message]:
+    fight = record.fight
+    named = lookup(fight, name)[0] if name else []
+    sheets = pages(_sheet(record, viewer, fighter) for fighter in named[:1]) if named else []
+    mine = [
+        f for f in named or authority.owned(fight, viewer) if f.standing and may_command(fight, viewer, f)
+    ]
+    return roster(record, viewer) + sheets + (plans.plan(record, mine, viewer, []) if mine else [])
+
+
+def unposted(waiting: list[Message]) -> list[Message]:
+    """Results that are held up, for one reader. The log has all of them."""
+    latest = [message for message in waiting if message.cards][-_MOST_UNPOSTED:]
+    return [Message("Not posted yet:", message.cards, rows=message.rows) for message in latest]
+
+
+def welcome(record: Record, scene: Scene[Any], user: User) -> list[Message]:
+    fight = record.fight
+    fighter = fight[scene.concerned[0]]
+    if fighter.absent:
+        hint = "The GM has been asked to let you in."
+    else:
+        hint = "You are in. Press **Attack** on the board, or use /attack; /help has more."
+    blocks = [*_notes(scene), _sheet(record, user, fighter), hint]
+    slow = fight.settings.deadline >= PLAY_BY_POST and not fighter.absent
+    buttons = move_buttons(record, [fighter], Page.STANDING) if slow else []
+    blocks += (
+        ["**How should you defend?** A standing choice saves others waiting for you."] if buttons else []
+    )
+    messages = pages(blocks)
+    messages[-1].rows = in_rows(buttons)
+    return messages
+
+
+def npcs_added(record: Record, scene: Scene[Any], user: User) -> list[Message]:
+    first = record.fight[scene.concerned[0]]
+    hint = f"Give orders with /attack fighter:{first.group or first.name} target:party, or on the board."
+    added = f"Added {plain(listing(scene.concerned, most=6))}."
+    return pages([*_notes(scene), added, _sheet(record, user, first), f"-# {plain(hint)}"])
+
+
+def settings(values: dict[str, Any], *, saved: bool) -> list[Message]:
+    text = plain(settings_text(values).replace(", ", "\n"))
+    return [
+        Message(cards=[Card(text + ("\n-# Saved as this server's defaults." if saved else ""), "Settings")])
+    ]
+
+
+def _notes(scene: Scene[Any]) -> list[str]:
+    return [f"⚠️ {plain(note)}" for note in scene.notes]
+
+
+def _sheet(record: Record, viewer: User, fighter: Fighter) -> str:
+    if not knows_sheet(record.fight, viewer, fighter):
+        return f"**{plain(fighter.name)}** is an NPC, whose sheet is the GM's alone."
+    line = game_of(record.fight).form.write(fighter.sheet)
+    return f"**{plain(fighter.name)}**\n{plain(clip(line, _LONGEST_SHEET))}"

@@ -1,0 +1,111 @@
+"""What both databases share: group commit, migrations, and their failures in our own terms."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator, Iterator, Sequence
+from importlib.resources import files
+from itertools import zip_longest
+from typing import Any
+
+Row = Sequence[Any]
+Statement = tuple[str, Row]  # SQL with `?` placeholders, and its values
+
+# Parents before their children, so that rows can be copied in this order.
+TABLES = (
+    *("fights", "steps", "checkpoints", "outbox", "participants"),
+    *("characters", "servers", "synced_commands"),
+)
+
+
+class StorageError(Exception):
+    """The database cannot be opened, read or written. The message is one line for the host."""
+
+
+class Conflict(StorageError):
+    """Somebody else wrote first."""
+
+
+def migrations_after(version: int) -> Iterator[tuple[int, str]]:
+    scripts = sorted((files("bot.store") / "migrations").iterdir(), key=lambda script: script.name)
+    if version > len(scripts):
+        raise StorageError(
+            f"The database is from a newer release (schema {version}; this one knows {len(scripts)}), "
+            "and was left untouched. Upgrade Crossguard."
+        )
+    pending = enumerate(scripts[version:], version + 1)
+    return iter([(number, script.read_text(encoding="utf-8")) for number, script in pending])
+
+
+class Database(ABC):
+    def __init__(self) -> None:
+        self._waiting: list[tuple[Sequence[Statement], asyncio.Future[None]]] = []
+        self._writer: asyncio.Task[None] | None = None
+
+    @abstractmethod
+    async def fetch(self, sql: str, *values: object) -> Sequence[Row]: ...
+
+    @abstractmethod
+    def dump(self) -> AsyncIterator[tuple[str, list[str], list[Row]]]:
+        """Table, column names and some rows, until all are out, as of one moment."""
+
+    @abstractmethod
+    async def _transact(self, batch: AsyncIterator[tuple[str, list[Row]]]) -> None: ...
+
+    @abstractmethod
+    async def _disconnect(self) -> None: ...
+
+    async def commit(self, *statements: Statement) -> None:
+        """All of them or none, durably. Writes that wait together share a transaction, and its sync."""
+        done = asyncio.get_running_loop().create_future()
+        self._waiting.append((statements, done))
+        if self._writer is None:
+            self._writer = asyncio.create_task(self._write_all())
+        await asyncio.shield(done)
+
+    async def fill_from(self, source: "Database") -> None:
+        """Copy everything, in one transaction."""
+        for table in TABLES:
+            if await self.fetch(f"SELECT 1 FROM {table} LIMIT 1"):
+                raise StorageError("The destination already holds data. Copy into an empty database.")
+        await self._transact(
+            (f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})", rows)
+            async for table, columns, rows in source.dump()
+        )
+
+    async def aclose(self) -> None:
+        if self._writer:
+            await asyncio.wait([self._writer])
+        await self._disconnect()
+
+    async def _write_all(self) -> None:
+        try:
+            while self._waiting:
+                writes, self._waiting = self._waiting, []
+                await self._write(writes)
+        finally:
+            self._writer = None
+
+    async def _write(self, writes: list[tuple[Sequence[Statement], asyncio.Future[None]]]) -> None:
+        try:
+            await self._transact(_in_step([statements for statements, _ in writes]))
+        except Exception as error:
+            if len(writes) > 1 and (isinstance(error, Conflict) or not isinstance(error, StorageError)):
+                # One write is at fault, and the others must not fail for it.
+                for write in writes:
+                    await self._write([write])
+                return
+            for _, done in writes:
+                done.set_exception(error)
+        else:
+            for _, done in writes:
+                done.set_result(None)
+
+
+async def _in_step(writes: list[Sequence[Statement]]) -> AsyncIterator[tuple[str, list[Row]]]:
+    """Every write's first statement, then every second: like ones go together, and order is kept."""
+    for statements in zip_longest(*writes):
+        alike: dict[str, list[Row]] = {}
+        for sql, values in filter(None, statements):
+            alike.setdefault(sql, []).append(values)
+        for sql, rows in alike.items():
+            yield sql, rows

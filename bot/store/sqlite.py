@@ -1,0 +1,99 @@
+"""The default database: one file."""
+
+import sqlite3
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import AsyncExitStack, contextmanager
+from pathlib import Path
+from typing import Self
+
+import aiosqlite
+
+from bot.store.database import TABLES, Conflict, Database, Row, StorageError, migrations_after
+
+LOCK_WAIT = 5.0  # seconds
+
+
+class Sqlite(Database):
+    def __init__(self, writer: aiosqlite.Connection, reader: aiosqlite.Connection) -> None:
+        super().__init__()
+        self._writes = writer
+        self._reads = reader  # its own, so that it never sees a write that is not yet committed
+
+    @classmethod
+    async def open(cls, path: Path) -> Self:
+        try:
+            async with AsyncExitStack() as opened:
+                _create(path)
+                writer = await opened.enter_async_context(_connect(path))
+                await _migrate(writer)
+                reader = await opened.enter_async_context(_connect(path))
+                opened.pop_all()
+        except (OSError, sqlite3.Error) as error:
+            cause = error.strerror if isinstance(error, OSError) else error
+            raise StorageError(
+                f"Cannot use the database {path}: {cause}. Set DATABASE_URL to a file that can be written."
+            ) from error
+        return cls(writer, reader)
+
+    async def fetch(self, sql: str, *values: object) -> Sequence[Row]:
+        with _our_errors():
+            return list(await self._reads.execute_fetchall(sql, values))
+
+    async def dump(self) -> AsyncIterator[tuple[str, list[str], list[Row]]]:
+        with _our_errors():
+            await self._reads.execute("BEGIN")
+            for table in TABLES:
+                cursor = await self._reads.execute(f"SELECT * FROM {table}")
+                while rows := await cursor.fetchmany(500):
+                    yield table, [column[0] for column in cursor.description], list(rows)
+            await self._reads.rollback()
+
+    async def _transact(self, batch: AsyncIterator[tuple[str, list[Row]]]) -> None:
+        with _our_errors():
+            try:
+                async for sql, rows in batch:
+                    await self._writes.executemany(sql, rows)
+                await self._writes.commit()
+            except BaseException:
+                await self._writes.rollback()
+                raise
+
+    async def _disconnect(self) -> None:
+        await self._reads.close()
+        await self._writes.close()
+
+
+def _create(path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if not path.exists():
+        path.touch(mode=0o600)  # it holds the seeds of running fights
+    elif path.is_dir():
+        raise IsADirectoryError(0, "it is a folder")
+
+
+def _connect(path: Path) -> aiosqlite.Connection:
+    return aiosqlite.connect(path, timeout=LOCK_WAIT, isolation_level="IMMEDIATE")
+
+
+async def _migrate(connection: aiosqlite.Connection) -> None:
+    [(version,)] = await connection.execute_fetchall("PRAGMA user_version")
+    pending = migrations_after(version)
+    await connection.executescript(
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
+        # What a user erases is overwritten, not just unlinked.
+        "PRAGMA secure_delete = ON;"
+        # A write that changes nothing, to fail now if the file is read-only.
+        f"PRAGMA user_version = {version};"
+    )
+    for number, script in pending:
+        await connection.executescript(f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {number}; COMMIT;")
+
+
+@contextmanager
+def _our_errors() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.IntegrityError as error:
+        raise Conflict(str(error)) from error
+    except sqlite3.OperationalError as error:
+        raise StorageError(f"SQLite: {error}.") from error

@@ -1,0 +1,54 @@
+"""From a `DATABASE_URL` to an open database, and copies between two."""
+
+from contextlib import aclosing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from bot.store.database import Database, StorageError
+from bot.store.sqlite import Sqlite
+
+
+def sqlite_path(url: str) -> Path | None:
+    """None for PostgreSQL."""
+    if url.startswith(("postgresql://", "postgres://")):
+        return None
+    if "://" in url and not url.startswith("sqlite:///"):
+        raise StorageError("A database is a file path, sqlite:///path or postgresql://... Use one of those.")
+    if (path := url.removeprefix("sqlite:///")) in ("", ":memory:"):
+        raise StorageError("A database needs a file, or every fight is lost at a restart. Give a path.")
+    return Path(path).expanduser()
+
+
+async def open_database(url: str) -> Database:
+    if path := sqlite_path(url):
+        return await Sqlite.open(path)
+    try:
+        from bot.store.postgres import Postgres
+    except ImportError:
+        raise StorageError(
+            'PostgreSQL needs an extra. In the project, run: pip install ".[postgres]"'
+        ) from None
+    return await Postgres.open(url)
+
+
+async def copy_database(source: str, destination: str) -> None:
+    if (path := sqlite_path(source)) and not path.is_file():
+        raise StorageError(f"There is no database at {path}. Check the path, or DATABASE_URL.")
+    async with (
+        aclosing(await open_database(source)) as old,
+        aclosing(await open_database(destination)) as new,
+    ):
+        await new.fill_from(old)
+
+
+async def back_up(source: str, file: Path) -> None:
+    """Into a SQLite file, which appears only once it is whole."""
+    if file.exists():
+        raise StorageError(f"{file} exists already, and a backup overwrites nothing. Give a new name.")
+    try:
+        with TemporaryDirectory(dir=file.parent) as folder:
+            partial = Path(folder, "backup")
+            await copy_database(source, str(partial))
+            partial.rename(file)
+    except OSError as error:
+        raise StorageError(f"Cannot write {file}: {error.strerror}. Choose another place.") from error

@@ -1,0 +1,156 @@
+"""The buttons of the board, of a plan, and of a defence prompt."""
+
+from collections.abc import Callable
+
+from bot.client import Crossguard, Interaction
+from bot.render import menus
+from bot.render.controls import Action, Stale, key, members, revision, whom
+from bot.render.menus import Draft, Page
+from bot.store.fights import Record
+from cogs.clicks import chosen, on
+from cogs.seats import play, reply, same_fight, saying, seat_of, settle, user_of
+from rules import commands as c
+from rules.errors import Forbidden
+from rules.fight import Fighter
+from rules.games import game_of
+from rules.secrecy import may_command
+from rules.table import authority
+from rules.views import Move
+
+
+def _timely(interaction: Interaction, record: Record, fight_id: int, beat: int) -> Record:
+    if same_fight(record, fight_id).fight.beat != beat:
+        interaction.client.referee.nudge(
+            seat_of(interaction), record
+        )  # in case it is the board that is behind
+        raise Stale
+    return record
+
+
+def _if_timely(
+    interaction: Interaction, fight_id: int, beat: int, command: c.Command
+) -> Callable[[Record], c.Command]:
+    def decide(record: Record) -> c.Command:
+        _timely(interaction, record, fight_id, beat)
+        return command
+
+    return decide
+
+
+def _party(record: Record, fight_id: int, party: int, seen: int) -> tuple[str, list[Fighter]]:
+    """Whom a private control is for, provided that their plans are as they were when it was shown."""
+    name, fighters = members(same_fight(record, fight_id).fight, party)
+    if revision(fighters) != seen:
+        raise Stale(f"{name}'s plan has changed, or has been played, since it was shown")
+    return name, fighters
+
+
+def _move_with(moves: list[Move], move_key: int) -> Move:
+    for move in moves:
+        if key(move.label) == move_key:
+            return move
+    raise Stale("that has been done already, or is no longer possible")
+
+
+@on(Action.REPEAT)
+async def _repeat(interaction: Interaction, fight_id: int, beat: int) -> None:
+    await play(interaction, _if_timely(interaction, fight_id, beat, c.Repeat()))
+
+
+@on(Action.DONE)
+async def _done(interaction: Interaction, fight_id: int, beat: int) -> None:
+    await play(interaction, _if_timely(interaction, fight_id, beat, c.Done()))
+
+
+@on(Action.RESOLVE)
+async def _resolve(interaction: Interaction, fight_id: int, beat: int) -> None:
+    await play(interaction, _if_timely(interaction, fight_id, beat, c.Resolve()), saying("Resolved."))
+
+
+@on(Action.MENU)
+async def _menu(interaction: Interaction, fight_id: int, page: int, party: int, sheet: int) -> None:
+    seat = seat_of(interaction)
+    record = same_fight(await interaction.client.referee.look(seat.channel_id), fight_id)
+    fight = record.fight
+    if party:
+        authority.all_of(fight, seat.user, members(fight, party)[0])
+    else:
+        mine = authority.all_of(fight, seat.user, "")
+        if len(mine) > 1:
+            await reply(interaction, [menus.who_menu(record, mine, Page(page), sheet)])
+            return
+        party = whom(mine[0])
+    if page == Page.ATTACK:
+        menu = menus.attack_menu(record, Draft(fight_id, party, revision(members(fight, party)[1])))
+    else:
+        menu = menus.move_menu(record, party, Page(page))
+    await reply(interaction, [menu])
+
+
+@on(Action.DRAFT)
+async def _redraft(interaction: Interaction, *numbers: int) -> None:
+    *fields, changed = numbers
+    if changed:
+        fields[changed] = sum(chosen(interaction))
+    draft, seat = Draft(*fields), seat_of(interaction)
+    record = await interaction.client.referee.look(seat.channel_id)
+    name, _ = _party(record, draft.fight_id, draft.party, draft.revision)
+    authority.all_of(record.fight, seat.user, name)
+    await reply(interaction, [menus.attack_menu(record, draft)])
+
+
+@on(Action.STRIKE)
+async def _strike(interaction: Interaction, *numbers: int) -> None:
+    draft, target = Draft(*numbers[:-1]), numbers[-1]
+
+    def decide(record: Record) -> c.Command:
+        name, _ = _party(record, draft.fight_id, draft.party, draft.revision)
+        order = menus.drafted(record.fight, draft, members(record.fight, target)[0])
+        return c.Declare(orders=(order,), fighter=name)
+
+    await play(interaction, decide)
+
+
+@on(Action.MOVE)
+async def _move(
+    interaction: Interaction, fight_id: int, party: int, seen: int, page: int, move_key: int
+) -> None:
+    def decide(record: Record) -> c.Command:
+        name, fighters = _party(record, fight_id, party, seen)
+        move = _move_with(menus.moves_on(record.fight, fighters, Page(page)), move_key)
+        return c.Declare(orders=move.orders, fighter=name, done=move.done)
+
+    await play(interaction, decide)
+
+
+@on(Action.FINISH)
+async def _finish(interaction: Interaction, fight_id: int, party: int, seen: int) -> None:
+    def decide(record: Record) -> c.Command:
+        _party(record, fight_id, party, seen)
+        return c.Done()
+
+    await play(interaction, decide)
+
+
+@on(Action.CLEAR)
+async def _clear(interaction: Interaction, fight_id: int, party: int, seen: int) -> None:
+    await play(interaction, lambda record: c.Cancel(fighter=_party(record, fight_id, party, seen)[0]))
+
+
+@on(Action.ANSWER)
+async def _answer(interaction: Interaction, fight_id: int, beat: int, move_key: int) -> None:
+    def decide(record: Record) -> c.Command:
+        fight = _timely(interaction, record, fight_id, beat).fight
+        game = game_of(fight)
+        if (prompt := game.prompt(fight)) is None:
+            raise Stale
+        if not may_command(fight, user_of(interaction.user), fight[prompt.fighter]):
+            raise Forbidden(f"That is {prompt.fighter}'s defence, for its player or the GM to choose.")
+        move = _move_with(game.moves(fight, fight[prompt.fighter], "prompt"), move_key)
+        return c.Declare(orders=move.orders, fighter=prompt.fighter)
+
+    await settle(interaction, decide)
+
+
+async def setup(bot: Crossguard) -> None:
+    """The handlers register as the module loads."""

@@ -1,0 +1,64 @@
+"""Routes every button, menu and form by its id. No state is kept, so all of them outlive a restart."""
+
+from collections.abc import Awaitable, Callable
+from inspect import signature
+from typing import Any, TypeVar
+
+import discord
+from discord.ext import commands
+
+from bot.client import Crossguard, Interaction
+from bot.render.controls import Action, Stale, parse
+
+Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])
+_HANDLERS: dict[Action, Callable[..., Awaitable[None]]] = {}
+
+
+def on(action: Action) -> Callable[[Handler], Handler]:
+    """The handler is called with the interaction and the numbers in the id."""
+
+    def register(handler: Handler) -> Handler:
+        _HANDLERS[action] = handler
+        return handler
+
+    return register
+
+
+def chosen(interaction: Interaction) -> list[int]:
+    """The values picked in a menu."""
+    data: Any = interaction.data
+    return [int(value) for value in data.get("values", [])]
+
+
+def filled_in(interaction: Interaction) -> dict[str, str]:
+    """A form's fields, by id."""
+    data: Any = interaction.data
+    boxes = [box for row in data["components"] for box in row.get("components") or [row["component"]]]
+    return {box["custom_id"]: (box.get("value") or "").strip() for box in boxes}
+
+
+class Clicks(commands.Cog):
+    @commands.Cog.listener()
+    async def on_interaction(self, interaction: Interaction) -> None:
+        if interaction.type not in (discord.InteractionType.component, discord.InteractionType.modal_submit):
+            return
+        if not await interaction.client.admit(interaction):
+            return
+        try:
+            data: Any = interaction.data
+            action, numbers = parse(data["custom_id"])
+            await _handler(action, numbers)(interaction, *numbers)
+        except Exception as error:
+            await interaction.client.fail(interaction, error)
+
+
+def _handler(action: Action, numbers: list[int]) -> Callable[..., Awaitable[None]]:
+    try:
+        signature(_HANDLERS[action]).bind(None, *numbers)
+    except TypeError:
+        raise Stale("it is from another version of the bot") from None
+    return _HANDLERS[action]
+
+
+async def setup(bot: Crossguard) -> None:
+    await bot.add_cog(Clicks())

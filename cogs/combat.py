@@ -1,0 +1,220 @@
+"""`/combat`: starting a fight, taking part in it, and running it."""
+
+import asyncio
+from typing import Any, Literal
+
+import discord
+from discord import app_commands
+from discord.app_commands import Range
+from discord.ext import commands
+
+from bot.client import Crossguard, Interaction
+from bot.referee import Damaged, NoFight
+from bot.render import status
+from bot.render.log import log_file
+from bot.render.message import Message
+from bot.replies import note
+from cogs import joining, rulings
+from cogs.options import Modifier, Name, completing, described, given
+from cogs.seats import cannot_post, person, play, reply, saying, seat_of
+from rules import commands as c
+from rules.durations import read_duration
+from rules.games import DEFAULT_RULES, game_named
+from rules.table.play import new_fight
+
+Amount = Range[int, 0, 100_000]
+_SECRET = "Hide plans until they are played"
+_DEADLINE = "Time for each round or turn, such as 90s, 12h or 1 day; or off"
+_ANYONE = "A fighter, a group or a side"
+_ANY_FIGHTER = {"fighter": completing("anyone")}
+
+
+@app_commands.guild_only()
+class Combat(commands.GroupCog, group_name="combat", group_description="Start, join and run a fight"):
+    @app_commands.command()
+    @described(secret=_SECRET, deadline=_DEADLINE)
+    async def start(
+        self, interaction: Interaction, rules: str | None, secret: bool | None, deadline: Name | None
+    ) -> None:
+        """Start a fight in this channel, with you as the GM."""
+        seat, bot = seat_of(interaction), interaction.client
+        defaults = await bot.servers.defaults(seat.guild_id)
+        rules = rules or str(defaults.get("rules", DEFAULT_RULES))
+        foreign = {"rules", *game_named(rules).foreign}
+        settings = {name: value for name, value in defaults.items() if name not in foreign}
+        settings |= {} if secret is None else {"secret": secret}
+        settings |= {} if deadline is None else {"deadline": read_duration(deadline)}
+        await bot.referee.start(seat, interaction.id, new_fight(rules, gm=seat.user, **settings))
+        started = note("You are the GM. Bring in foes with /npc add; players press Join or use /combat join.")
+        await reply(interaction, started + (cannot_post(seat.cannot_post) if seat.cannot_post else []))
+
+    @app_commands.command()
+    @described(name="Default: your display name", side="Default: party")
+    async def join(
+        self,
+        interaction: Interaction,
+        character: Name = "",
+        name: Name = "",
+        stats: str = "",
+        side: Name = "",
+    ) -> None:
+        """Join the fight."""
+        await joining.join(interaction, c.Join(name=name, stats=stats, side=side), character)
+
+    @app_commands.command()
+    @described(_ANY_FIGHTER, fighter="Show this fighter's sheet too")
+    async def status(self, interaction: Interaction, fighter: Name = "") -> None:
+        """Show the fight and your plan, to you alone."""
+        seat, referee = seat_of(interaction), interaction.client.referee
+        held_up = (
+            await referee.courier.waiting(seat.channel_id) if referee.courier.busy(seat.channel_id) else []
+        )
+        try:
+            record = await referee.look(seat.channel_id)
+        except NoFight:
+            if not held_up:
+                raise
+            messages = status.unposted(held_up)
+            referee.retry_posts(seat)
+        else:
+            messages = status.unposted(held_up) + status.status(record, seat.user, fighter)
+            referee.nudge(seat, record)
+        await reply(interaction, messages + (cannot_post(seat.cannot_post) if seat.cannot_post else []))
+
+    @app_commands.command()
+    @described(fighter="Default: all of yours")
+    async def away(self, interaction: Interaction, fighter: Name = "") -> None:
+        """Count as done, defending, until you next give an order."""
+        await play(interaction, c.Away(fighter=fighter), saying("You are away. Any order brings you back."))
+
+    @app_commands.command()
+    @described(fighter="Default: all of yours")
+    async def leave(self, interaction: Interaction, fighter: Name = "") -> None:
+        """Leave the fight. Wounds stay if you come back."""
+        await play(interaction, c.Leave(fighter=fighter), saying("You have left the fight."))
+
+    @app_commands.command()
+    @described(format="Default: markdown")
+    async def log(self, interaction: Interaction, format: Literal["markdown", "json"] = "markdown") -> None:
+        """Download the record of this channel's fight, or of its last."""
+        seat, referee = seat_of(interaction), interaction.client.referee
+        try:
+            record = await referee.look(seat.channel_id)
+        except NoFight:
+            if (ended := await referee.fights.last_ended(seat.guild_id, seat.channel_id)) is None:
+                raise
+            record = ended
+        events = await referee.fights.events(record)
+        file = await asyncio.to_thread(
+            log_file, record.fight, events, seat.user, format, interaction.filesize_limit
+        )
+        await reply(interaction, [Message("The fight's log, as far as you may see it.", files=[file])])
+
+    @app_commands.command()
+    async def resolve(self, interaction: Interaction) -> None:
+        """GM: play on without waiting for anyone."""
+        await play(interaction, c.Resolve(), saying("Resolved."))
+
+    @app_commands.command()
+    async def undo(self, interaction: Interaction) -> None:
+        """GM: step back over the last round, turn or edit."""
+        await play(
+            interaction, c.Undo(), saying("Undone. Plans are back as they were; Done plays them again.")
+        )
+
+    @app_commands.command()
+    @described(
+        _ANY_FIGHTER,
+        fighter=_ANYONE,
+        stats="Only the items to change, such as: Armor 2",
+        damage="Wounds to add",
+        heal="Wounds to take away",
+        side="Move to this side",
+        owner="Give the fighter to this player",
+        condition="A state such as prone, or any label",
+        modifier="What the condition adds to rolls",
+        on="The rolls that the modifier is for. Default: all",
+        rounds="How long the condition lasts. Default: until cleared",
+        clear="A condition to end, or all",
+    )
+    async def edit(
+        self,
+        interaction: Interaction,
+        fighter: Name,
+        stats: str = "",
+        damage: Amount = 0,
+        heal: Amount = 0,
+        side: Name = "",
+        owner: discord.Member | None = None,
+        condition: Name = "",
+        modifier: Modifier = 0,
+        on: c.Rolls = "all",
+        rounds: Range[int, 1, 1000] | None = None,
+        clear: Name = "",
+    ) -> None:
+        """GM: change a fighter."""
+        options: dict[str, Any] = given(interaction) | {"owner": person(owner) if owner else None}
+        await play(interaction, c.Edit(**options), saying("Edited. /combat undo takes it back."))
+
+    @app_commands.command()
+    @described(_ANY_FIGHTER, fighter=_ANYONE)
+    async def remove(self, interaction: Interaction, fighter: Name) -> None:
+        """GM: take a fighter out of the fight altogether."""
+        await play(interaction, c.Remove(fighter=fighter), saying("Removed. /combat undo takes it back."))
+
+    @app_commands.command()
+    @described(
+        secret=_SECRET,
+        deadline=_DEADLINE,
+        defenses="GURPS: ask players for each defence, or take their best",
+        confirm="GURPS: hold a full plan until Done",
+        joins="Who may join",
+        actions="Pool: each further action costs a die, or splits the pool",
+        limbs="Strict: each Extra Attack needs another weapon or limb",
+        save="Also make these the server's defaults. Needs Manage Server",
+    )
+    async def settings(
+        self,
+        interaction: Interaction,
+        secret: bool | None,
+        deadline: Name | None,
+        defenses: Literal["ask", "auto"] | None,
+        confirm: bool | None,
+        joins: Literal["open", "approval", "closed"] | None,
+        actions: Literal["subtract", "split"] | None,
+        limbs: Literal["any", "strict"] | None,
+        save: bool = False,
+    ) -> None:
+        """Show the fight's settings. GM: change them."""
+        changes = {name: value for name, value in interaction.namespace if name != "save"}
+        changes |= {} if deadline is None else {"deadline": read_duration(deadline)}
+        await rulings.configure(interaction, changes, save=save)
+
+    @app_commands.command()
+    async def pause(self, interaction: Interaction) -> None:
+        """GM: stop play and the deadline."""
+        await play(interaction, c.Pause(), saying("Paused."))
+
+    @app_commands.command()
+    async def resume(self, interaction: Interaction) -> None:
+        """GM: go on after a pause."""
+        await play(interaction, c.Resume(), saying("Resumed."))
+
+    @app_commands.command()
+    @described(user="The new GM")
+    async def gm(self, interaction: Interaction, user: discord.Member) -> None:
+        """GM: hand the fight and its NPCs to someone else."""
+        await play(interaction, c.HandOver(to=person(user)), saying("Handed over."))
+
+    @app_commands.command()
+    async def end(self, interaction: Interaction) -> None:
+        """GM: end the fight, and reveal the dice seed."""
+        try:
+            await play(interaction, c.End(), saying("The fight has ended."))
+        except Damaged:
+            await interaction.client.referee.set_aside(seat_of(interaction))
+            await reply(interaction, note("The unreadable fight is set aside. You can start another."))
+
+
+async def setup(bot: Crossguard) -> None:
+    await bot.add_cog(Combat())

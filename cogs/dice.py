@@ -1,0 +1,127 @@
+"""`/roll`, `/check` and `/odds`."""
+
+import asyncio
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from discord import app_commands
+from discord.app_commands import Range
+from discord.ext import commands
+
+from bot.client import Crossguard, Interaction
+from bot.referee import Damaged, NoFight
+from bot.render import dice as render
+from bot.render.message import Message
+from bot.replies import Reply
+from cogs.options import Modifier, Name, Say, completing, described
+from cogs.seats import reply, seat_of, shelf_of, user_of
+from rules import notation
+from rules.dice import Dice, DiceStream
+from rules.errors import Illegal
+from rules.events import Aside, Rolled
+from rules.fight import Fight
+from rules.games import game_of
+from rules.names import tidy
+from rules.ruleset import Check
+from rules.table import asides
+
+_Roller = Callable[[Fight[Any] | None, Dice], tuple[Aside, list[Message]]]
+
+
+async def _roll_aside(interaction: Interaction, roll: _Roller, *, secret: bool) -> None:
+    """In a fight's channel the dice come from its stream, and so are in its log and its proof."""
+    bot = interaction.client
+    Reply.to(interaction).public = not secret
+    messages = None
+    if interaction.guild_id:
+        with suppress(NoFight, Damaged):
+            async with bot.referee.sit(seat_of(interaction)) as sitting:
+                event, messages = roll(sitting.fight, sitting.dice)
+                sitting.log_aside(event)
+    if messages is None:
+        event, messages = roll(None, bot.stage.dice(DiceStream(secrets.token_bytes(32))))
+        bot.stage.happened([event])
+    await reply(interaction, messages)
+
+
+class Rolls(commands.Cog):
+    @app_commands.command()
+    @described(dice="Such as 3d6, 2d+1, 4d6kh3 or d20+5, then any label")
+    async def roll(self, interaction: Interaction, dice: str, secret: bool = False) -> None:
+        """Roll any dice."""
+        expression, user = notation.parse(dice), user_of(interaction.user)
+
+        def roll(fight: Fight[Any] | None, source: Dice) -> tuple[Aside, list[Message]]:
+            result = notation.roll(expression, source)
+            label = tidy(expression.label)
+            event = Rolled(
+                expression.text, result.total, list(result.dice), by=user, say=label, secret=secret
+            )
+            return event, render.roll(result, label)
+
+        await _roll_aside(interaction, roll, secret=secret)
+
+    @app_commands.command()
+    @described(
+        {"difficulty": completing("difficulty")},
+        dice="Pool: dice to roll. Default: your fighter's or character's",
+        difficulty="Pool: a number of dice, or a word from easy to absurd. Default: medium",
+    )
+    async def check(
+        self,
+        interaction: Interaction,
+        dice: Range[int, 1, 50] | None,
+        difficulty: Name = "",
+        skill: Name = "",
+        modifier: Modifier = 0,
+        say: Say = "",
+        secret: bool = False,
+        fighter: Name = "",
+    ) -> None:
+        """Roll a pool against a difficulty, or roll against a GURPS skill."""
+        user = user_of(interaction.user)
+        request = Check(
+            by=user,
+            dice=dice,
+            difficulty=difficulty,
+            skill=skill,
+            modifier=modifier,
+            say=tidy(say),
+            secret=secret,
+        )
+        characters = await shelf_of(interaction).all_active() if interaction.guild_id else []
+
+        def roll(fight: Fight[Any] | None, source: Dice) -> tuple[Aside, list[Message]]:
+            game, event = asides.check(request, fight, fighter, characters, source)
+            Reply.to(interaction).public = not event.secret
+            return event, render.check(game, event)
+
+        await _roll_aside(interaction, roll, secret=secret)
+
+    @app_commands.command()
+    @described(target="Compare your options against this fighter", dice="Or chart these dice, such as 4d6kh3")
+    async def odds(
+        self,
+        interaction: Interaction,
+        target: Name = "",
+        weapon: Name = "",
+        fighter: Name = "",
+        dice: str = "",
+    ) -> None:
+        """Exact odds, for you alone."""
+        if bool(dice) == bool(target) or (dice and (weapon or fighter)):
+            raise Illegal("Give either “target”, to compare attacks in a fight, or just “dice”, such as 3d6.")
+        if dice:
+            await reply(interaction, await asyncio.to_thread(render.spread, notation.parse(dice)))
+            return
+        seat = seat_of(interaction)
+        fight = (await interaction.client.referee.look(seat.channel_id)).fight
+        attacker, foe = asides.pairing(fight, seat.user, fighter, target)
+        table = game_of(fight).odds(fight, attacker, foe, weapon, seat.user)
+        await reply(interaction, render.odds(attacker.name, foe.name, table))
+
+
+async def setup(bot: Crossguard) -> None:
+    await bot.add_cog(Rolls())

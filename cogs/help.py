@@ -1,0 +1,29 @@
+"""`/help`."""
+
+from discord import app_commands
+from discord.ext import commands
+
+from bot.client import Crossguard, Interaction
+from bot.render.controls import Action
+from bot.render.help import TOPICS, page
+from cogs.clicks import on
+from cogs.options import described
+from cogs.seats import reply
+
+
+class Help(commands.Cog):
+    @app_commands.command()
+    @app_commands.choices(topic=[app_commands.Choice(name=name, value=name) for name in TOPICS])
+    @described(topic="Default: your first round")
+    async def help(self, interaction: Interaction, topic: str = "start") -> None:
+        """How to play."""
+        await reply(interaction, [page(topic)])
+
+
+@on(Action.HELP)
+async def _turn_page(interaction: Interaction, place: int) -> None:
+    await reply(interaction, [page(list(TOPICS)[place % len(TOPICS)])])
+
+
+async def setup(bot: Crossguard) -> None:
+    await bot.add_cog(Help())

@@ -1,0 +1,74 @@
+"""`/privacy`: what is stored about a user, and how to take it or erase it."""
+
+from enum import IntEnum
+
+from discord import app_commands
+from discord.ext import commands
+
+from bot.client import Crossguard, Interaction
+from bot.privacy import Dossier
+from bot.render.controls import Action, control
+from bot.render.message import Button, Card, File, Message
+from bot.replies import note
+from bot.store.servers import DAYS_AFTER_END, DAYS_AFTER_REMOVAL
+from cogs.clicks import on
+from cogs.seats import reply, user_of
+from rules.words import count
+
+_STORED = f"""The bot stores your Discord id and display name, the characters that you save, and your part \
+in fights: fighters, orders, descriptions and rolls. It cannot read other messages.
+An ended fight is deleted after {DAYS_AFTER_END} days, and all of a server's data {DAYS_AFTER_REMOVAL} days \
+after the bot is removed from it."""
+_ERASING = """**Erase your data in every server?** Your characters are deleted. Fights stay, for the others \
+in them, without your id, names or words, and their undo history goes. Messages already posted in Discord \
+are not touched. This cannot be undone."""
+
+
+class Step(IntEnum):
+    EXPORT = 0
+    ASK = 1
+    ERASE = 2
+    KEEP = 3
+
+
+def _dossier(interaction: Interaction) -> Dossier:
+    return Dossier(interaction.client.db, interaction.client.referee, user_of(interaction.user))
+
+
+class Privacy(commands.Cog):
+    @app_commands.command()
+    async def privacy(self, interaction: Interaction) -> None:
+        """See what the bot stores about you, and export or erase it."""
+        characters, fights = await _dossier(interaction).counts()
+        text = (
+            f"{_STORED}\n\nYou have {count(characters, 'character')}, and appear in {count(fights, 'fight')}."
+        )
+        buttons = [
+            Button("Export", control(Action.PRIVACY, Step.EXPORT)),
+            Button("Erase", control(Action.PRIVACY, Step.ASK)),
+        ]
+        await reply(interaction, [Message(cards=[Card(text, "Your data")], rows=[buttons])])
+
+
+@on(Action.PRIVACY)
+async def _clicked(interaction: Interaction, step: int) -> None:
+    if step == Step.EXPORT:
+        file = File("crossguard-data.json", await _dossier(interaction).export()).within(
+            interaction.filesize_limit
+        )
+        await reply(interaction, [Message("Everything that the bot stores about you.", files=[file])])
+    elif step == Step.ASK:
+        buttons = [
+            Button("Erase everything", control(Action.PRIVACY, Step.ERASE), "danger"),
+            Button("Keep it", control(Action.PRIVACY, Step.KEEP)),
+        ]
+        await reply(interaction, [Message(_ERASING, rows=[buttons])])
+    elif step == Step.ERASE:
+        await _dossier(interaction).erase()
+        await reply(interaction, note("Your data is erased."))
+    else:
+        await reply(interaction, note("Nothing was erased."))
+
+
+async def setup(bot: Crossguard) -> None:
+    await bot.add_cog(Privacy())

@@ -1,0 +1,108 @@
+"""The GM's say that is more than one command: settings, rulings on a deed, and what carries over."""
+
+from typing import Any
+
+from msgspec import structs
+
+from bot.client import Interaction
+from bot.render import status
+from bot.render.controls import Action, Stale, control
+from bot.render.message import Field, Form
+from bot.render.posts import RULINGS
+from bot.replies import Reply, note
+from bot.store import fights, servers
+from bot.store.characters import Shelf
+from bot.store.fights import Record
+from cogs.clicks import filled_in, on
+from cogs.seats import play, reply, same_fight, saying, seat_of
+from rules.commands import Configure, Edit
+from rules.errors import Forbidden, Malformed
+from rules.games import game_of
+from rules.table import authority
+from rules.words import listing, quoted
+
+
+async def configure(interaction: Interaction, changes: dict[str, Any], *, save: bool) -> None:
+    seat, bot = seat_of(interaction), interaction.client
+    if save and not seat.manager:
+        raise Forbidden(
+            "Saving the server's defaults needs Manage Server. Leave out “save”, or ask a moderator."
+        )
+    async with bot.referee.sit(seat) as sitting:
+        if changes:
+            await sitting.apply(Configure(changes=changes))
+        fight = sitting.fight
+        foreign = game_of(fight).foreign
+        settings = {
+            name: value for name, value in structs.asdict(fight.settings).items() if name not in foreign
+        }
+        if save:
+            defaults = await bot.servers.defaults(seat.guild_id) | settings | {"rules": fight.rules}
+            sitting.also.append(servers.save_defaults(seat.guild_id, defaults))
+    await reply(interaction, status.settings(settings, saved=save))
+
+
+@on(Action.RULE)
+async def _open_ruling(interaction: Interaction, fight_id: int, fighter_id: int, ruling: int) -> None:
+    seat = seat_of(interaction)
+    fight = same_fight(await interaction.client.referee.look(seat.channel_id), fight_id).fight
+    authority.check_may_rule(fight, seat.user, manager=seat.manager)
+    name = next((fighter.name for fighter in fight.present if fighter.id == fighter_id), "")
+    fields = [Field("Fighter, group or side", "fighter", name)]
+    if (kind := RULINGS[ruling]) == "Condition":
+        fields += [
+            Field("Condition", "condition"),
+            Field("Modifier on rolls", "modifier", required=False),
+            Field("Rounds that it lasts", "rounds", required=False),
+        ]
+    else:
+        fields.append(Field("How much", kind.lower()))
+    await Reply.to(interaction).ask(Form(kind, control(Action.RULED, fight_id), fields))
+
+
+@on(Action.RULED)
+async def _ruling_given(interaction: Interaction, fight_id: int) -> None:
+    options: dict[str, Any] = {
+        name: text if name in ("fighter", "condition") else _number(name, text)
+        for name, text in filled_in(interaction).items()
+        if text or name == "fighter"
+    }
+
+    def decide(record: Record) -> Edit:
+        same_fight(record, fight_id)
+        return Edit(**options)
+
+    await play(interaction, decide, saying("Edited. /combat undo takes it back."))
+
+
+def _number(name: str, text: str) -> int:
+    least, most = {"modifier": (-100, 100), "rounds": (1, 1000)}.get(name, (0, 100_000))
+    try:
+        if least <= (number := int(text.replace("−", "-"))) <= most:
+            return number
+    except ValueError:
+        pass
+    raise Malformed(f"{quoted(text)} will not do for {name}. Give a whole number from {least} to {most}.")
+
+
+@on(Action.CARRY)
+async def _carry_over(interaction: Interaction, fight_id: int, carry: int) -> None:
+    seat, bot = seat_of(interaction), interaction.client
+    async with bot.referee.lock(seat.channel_id):
+        record = await bot.referee.fights.by_id(fight_id)
+        if record is None or record.wear_settled:
+            raise Stale("that has been decided already")
+        fight = record.fight
+        authority.check_may_rule(fight, seat.user, manager=seat.manager)
+        worn = {f.name: f for f in fight.fighters if f.character and carry}
+        await bot.db.commit(
+            fights.settle_wear(record),
+            *(
+                Shelf(bot.db, f.owner.id, seat.guild_id).carry_over(f.character, fight.rules, f.wear)
+                for f in worn.values()
+                if f.owner
+            ),
+        )
+    kept = f"Wounds and spent Fate carry over for {listing(worn)}. /character edit rest:True mends them."
+    Reply.to(interaction).public = True
+    await reply(interaction, note(kept if carry else "Saved characters are as they were before the fight."))
