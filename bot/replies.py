@@ -58,14 +58,15 @@ class Reply:
         await self._interaction.response.send_modal(wire.to_modal(form))
 
     async def retire_buttons(self, text: str = "") -> None:
-        """Answer a click by taking the buttons off the message that was clicked."""
+        """Answer a click by taking the buttons off the message that was clicked, or by replacing it."""
+        clicked = self._interaction.message
+        assert clicked is not None
+        edit = wire.to_edit(Message(text)) if text else {"view": wire.without_controls(clicked)}
         try:
             if await self._take_turn():
-                await self._interaction.edit_original_response(content=text or "Done.")
+                await self._interaction.edit_original_response(**wire.to_edit(Message(text or "Done.")))
             else:
-                await self._interaction.response.edit_message(
-                    content=text or discord.utils.MISSING, view=None
-                )
+                await self._interaction.response.edit_message(**edit)
         except (discord.HTTPException, *wire.NETWORK_ERRORS) as error:
             log.warning("Could not acknowledge a click: %s", wire.describe(error))
         self._answered = True

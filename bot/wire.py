@@ -11,7 +11,7 @@ import aiohttp
 import discord
 from discord import ui
 
-from bot.render.message import LABEL_LENGTH, Card, Form, Message, length
+from bot.render.message import LABEL_LENGTH, Button, Card, Form, Message, Select, length
 from rules.words import clip, listing
 
 # discord.py retries some of these itself, and lets the rest through.
@@ -22,8 +22,8 @@ OLD_MESSAGE_EDITS, THREAD_ARCHIVED, THREAD_LOCKED = 30046, 50083, 160005
 ALREADY_ACKNOWLEDGED = 40060
 UNACCEPTABLE = (50035, 50006, 40005, 200000, 240000)  # invalid, empty, too big, AutoMod, link filter
 
-TO_POST = discord.Permissions(view_channel=True, send_messages=True, embed_links=True)
-TO_POST_IN_THREADS = discord.Permissions(view_channel=True, send_messages_in_threads=True, embed_links=True)
+TO_POST = discord.Permissions(view_channel=True, send_messages=True)
+TO_POST_IN_THREADS = discord.Permissions(view_channel=True, send_messages_in_threads=True)
 TO_INVITE = TO_POST | TO_POST_IN_THREADS | discord.Permissions(attach_files=True)
 
 
@@ -41,22 +41,33 @@ def is_passing(error: Exception) -> bool:
 
 
 def to_send(message: Message) -> dict[str, Any]:
+    """Bare text goes as ordinary content, which notifications can show. All else is Components V2."""
     parts = to_edit(message)
     parts["files"] = parts.pop("attachments")
+    if not (message.cards or message.selects or message.rows):
+        parts |= {"content": message.content, "view": None}
     return {name: part for name, part in parts.items() if part}
 
 
 def to_edit(message: Message) -> dict[str, Any]:
     parts: dict[str, Any] = {
-        "content": message.content or None,
-        "embeds": [_embed(card) for card in message.cards],
-        "view": _view(message) if message.selects or message.rows else None,
+        "view": _layout(message),
         "attachments": [discord.File(BytesIO(file.data), file.name) for file in message.files],
     }
     if message.pings:
         users = [discord.Object(user) for user in message.pings]
         parts["allowed_mentions"] = discord.AllowedMentions(everyone=False, roles=False, users=users)
     return parts
+
+
+def without_controls(message: discord.Message) -> ui.LayoutView:
+    view = ui.LayoutView.from_message(message, timeout=None)
+    assert isinstance(view, ui.LayoutView)
+    for item in view.children:
+        if isinstance(item, ui.ActionRow):
+            view.remove_item(item)
+    view.stop()
+    return view
 
 
 def to_modal(form: Form) -> ui.Modal:
@@ -71,36 +82,45 @@ def to_modal(form: Form) -> ui.Modal:
     return modal
 
 
-def _embed(card: Card) -> discord.Embed:
-    embed = discord.Embed(title=card.title or None, description=card.text, colour=card.colour)
-    return embed.set_image(url=f"attachment://{card.image}") if card.image else embed
-
-
-def _view(message: Message) -> ui.View:
-    view = ui.View(timeout=None)
-    for row, select in enumerate(message.selects):
-        options = [
-            discord.SelectOption(
-                label=_fit(o.label), value=str(o.value), description=_fit(o.hint) or None, default=o.chosen
-            )
-            for o in select.options
-        ]
-        view.add_item(
-            ui.Select(
-                custom_id=select.id,
-                placeholder=_fit(select.placeholder),
-                options=options,
-                min_values=0,
-                max_values=min(select.most, len(options)),
-                row=row,
-            )
-        )
-    for row, buttons in enumerate(message.rows, len(message.selects)):
-        for button in buttons:
-            style = discord.ButtonStyle[button.style]
-            view.add_item(ui.Button(label=_fit(button.label), custom_id=button.id, style=style, row=row))
+def _layout(message: Message) -> ui.LayoutView:
+    view = ui.LayoutView(timeout=None)
+    items: list[ui.Item[Any]] = [ui.TextDisplay(message.content)] if message.content else []
+    items += map(_card, message.cards)
+    pictures = {card.image for card in message.cards}
+    items += [ui.File(f"attachment://{file.name}") for file in message.files if file.name not in pictures]
+    items += [ui.ActionRow(_select(select)) for select in message.selects]
+    items += [ui.ActionRow(*map(_button, row)) for row in message.rows]
+    for item in items:
+        view.add_item(item)
     view.stop()
     return view
+
+
+def _card(card: Card) -> ui.Container[Any]:
+    parts: list[ui.Item[Any]] = [ui.TextDisplay(card.markdown)]
+    if card.image:
+        parts.append(ui.MediaGallery(discord.MediaGalleryItem(f"attachment://{card.image}")))
+    return ui.Container(*parts, accent_colour=card.colour)
+
+
+def _select(select: Select) -> ui.Select[Any]:
+    options = [
+        discord.SelectOption(
+            label=_fit(o.label), value=str(o.value), description=_fit(o.hint) or None, default=o.chosen
+        )
+        for o in select.options
+    ]
+    return ui.Select(
+        custom_id=select.id,
+        placeholder=_fit(select.placeholder),
+        options=options,
+        min_values=0,
+        max_values=min(select.most, len(options)),
+    )
+
+
+def _button(button: Button) -> ui.Button[Any]:
+    return ui.Button(label=_fit(button.label), custom_id=button.id, style=discord.ButtonStyle[button.style])
 
 
 def _fit(label: str, most: int = LABEL_LENGTH) -> str:

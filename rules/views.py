@@ -19,8 +19,9 @@ class Passage(Struct, frozen=True, kw_only=True):
     outcome: str = ""
     stress: str = ""  # the part of the outcome that nobody should miss
     detail: str = ""  # the arithmetic
-    # A `sequel` joins the passage before it, and needs its title only if there is none.
-    kind: Literal["heading", "exchange", "sequel", "note"] = "exchange"
+    # A `sequel` goes on in the line before it, and a `consequence` in a line of its own; each needs its
+    # title only if nothing came before. A `footnote` is small print.
+    kind: Literal["heading", "exchange", "sequel", "consequence", "footnote", "note"] = "exchange"
     ruling_on: str = ""  # a free-form deed, which leaves the GM to decide what befalls this fighter
 
 
@@ -45,6 +46,7 @@ class Move(Struct, frozen=True):
     label: str
     orders: tuple[Order, ...] = ()
     done: bool = False
+    row: int = 0  # moves of one row are shown together
 
 
 class Stunt(Struct, frozen=True):

@@ -4,17 +4,17 @@ import json
 import textwrap
 
 from bot.local.script import Script
+from bot.local.table import rows, texts
 
 
 def text_of(message):
     """Everything readable in a message, with Markdown's escapes taken out."""
-    parts = [message.content, *(f"{embed.title or ''}\n{embed.description}" for embed in message.embeds)]
-    parts += [f"[{label}]" for label in labels_of(message)]
-    return "\n".join(filter(None, parts)).replace("\\", "")
+    parts = [*texts(message), *(f"[{label}]" for label in labels_of(message))]
+    return "\n".join(parts).replace("\\", "")
 
 
 def labels_of(message):
-    parts = [part for row in message.components for part in row["components"]]
+    parts = [part for row in rows(message) for part in row]
     return [entry["label"] for part in parts for entry in part.get("options", [part])]
 
 

@@ -7,13 +7,13 @@ from rich.console import Console, Group
 from rich.panel import Panel
 from rich.text import Text
 
-from bot.local.table import Table
+from bot.local.table import Table, rows, texts
 from bot.tasks import now
 from rules.durations import write_duration
 
-_MARKUP = re.compile(r"\\(.)|`([^`]+)`|(\*\*|__|~~)|<@(\d+)>|<t:(\d+):R>")
-_STYLES = {"**": "bold", "__": "underline", "~~": "strike"}
-_LINE_STYLES = {"-# ": "dim", "### ": "bold", "> ": "italic"}
+_MARKUP = re.compile(r"\\(.)|`([^`]+)`|(\*\*?|__|~~)|<@(\d+)>|<t:(\d+):R>")
+_STYLES = {"**": "bold", "*": "italic", "__": "underline", "~~": "strike"}
+_LINE_STYLES = {"-# ": "dim", "### ": "bold"}
 _WIDTH = 100
 
 
@@ -26,7 +26,7 @@ class Screen:
     def echo(self, line: str) -> None:
         if line.startswith("#"):
             self._console.print(Text(f"\n{line.lstrip('# ')}", "bold magenta"))
-        elif line and not line.startswith(("as ", "dice ")):
+        elif line and not line.startswith(("as ", "dice")):
             self._console.print(Text.assemble((f"{self._table.user.name}> ", "green"), line))
 
     def complain(self, text: str) -> None:
@@ -35,22 +35,15 @@ class Screen:
     def update(self, *, private: bool = True) -> None:
         """Draw what is new. The board is edited after every command, so it is drawn only when it moves."""
         for message in self._table.messages():
-            state = (
-                (message.content, [embed.description for embed in message.embeds])
-                if message.ephemeral
-                else None
-            )
+            state = texts(message) if message.ephemeral else None
             if self._shown.get(message.id, ()) == state:
                 continue
             self._shown[message.id] = state
             if message.ephemeral and not private:
                 continue
-            parts = [self._text(message.content)] if message.content else []
-            for embed in message.embeds:
-                parts += [Text(embed.title, "bold")] if embed.title else []
-                parts.append(self._text(embed.description or ""))
+            parts = [self._text(text) for text in texts(message)]
             parts += [Text(f"📎 {file.filename} ({file.size} bytes)") for file in message.attachments]
-            parts += [Text("  ".join(map(_control, row["components"])), "cyan") for row in message.components]
+            parts += [Text("  ".join(map(_control, row)), "cyan") for row in rows(message)]
             title = f"only {self._table.user.name} sees this" if message.ephemeral else None
             style = "dim" if message.ephemeral else "yellow"
             width = min(_WIDTH, self._console.width)

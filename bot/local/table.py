@@ -24,6 +24,7 @@ from rules.names import fold
 from rules.words import quoted
 
 MANAGER = "Admin"  # the one user with Manage Server
+_ACTION_ROW = discord.ComponentType.action_row.value
 
 
 class SetDice(Stage):
@@ -67,6 +68,7 @@ class Table:
         self.env = env
         self.bot = bot
         self.stage = stage
+        env.backend.bot_user.name = "Crossguard"
         self.guild = env.create_guild("Local table")
         self.channel = self.guild.create_text_channel("arena")
         self.users: dict[str, simcord.MemberActor] = {}
@@ -151,9 +153,19 @@ class Table:
         await self.env.restart_bot(self.bot)
 
 
+def texts(message: simcord.ResponseMessage) -> list[str]:
+    """The Markdown of a message, a block at a time."""
+    parts = [inner for outer in message.components for inner in outer.get("components", [outer])]
+    return [text for text in (message.content, *(part.get("content") for part in parts)) if text]
+
+
+def rows(message: simcord.ResponseMessage) -> list[list[dict[str, Any]]]:
+    return [part["components"] for part in message.components if part["type"] == _ACTION_ROW]
+
+
 def _controls(message: simcord.ResponseMessage) -> list[tuple[str, dict[str, Any], str | None]]:
     """Each label with its component, and its value if that is a menu. Buttons come first."""
-    parts = [part for row in message.components for part in row["components"]]
+    parts = [part for row in rows(message) for part in row]
     entries = [
         (option["label"], part, option["value"]) for part in parts for option in part.get("options", ())
     ]

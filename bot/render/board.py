@@ -63,6 +63,8 @@ def waiting_for(record: Record) -> str:
         return "⏸️ Paused. /combat resume goes on."
     if not fight.present:
         return "Press **Join** to take part. The GM brings in foes with /npc add."
+    if len(fight.sides_standing) < 2 <= len({fighter.side for fighter in fight.present}):
+        return "🏆 The fighting is over, unless the GM brings in more. /combat end closes it."
     awaited = game.awaited(fight)
     names = [fighter.name for fighter in awaited if not fighter.npc or len(awaited) == 1]
     names += ["the GM's NPCs"] if len(names) < len(awaited) else []
@@ -85,7 +87,7 @@ def _roster_lines(fight: Fight[Any], viewer: User | None, *, detail: bool) -> li
     sides = list(dict.fromkeys(fighter.side for fighter in fight.present))
     lines = []
     for side, fighters in groupby(sorted(fight.present, key=lambda f: sides.index(f.side)), lambda f: f.side):
-        lines += [] if fight.duel else [f"__{plain(side)}__"]
+        lines += [] if fight.duel else [*([""] if lines else []), f"__{plain(side)}__"]
         for fighter in fighters:
             line = _fighter_line(fight, fighter, viewer, awaited=fighter.id in awaited, detail=detail)
             shown = detail and fighter.standing and knows_plan(fight, viewer, fighter)
@@ -123,4 +125,4 @@ def _fighter_line(
         modifier = f" {condition.modifier:+}" if condition.modifier and known else ""
         term = f" ({count(condition.rounds, 'round')})" if condition.rounds else ""
         notes = [*(note for note in notes if note != condition.label), f"{condition.label}{modifier}{term}"]
-    return f"{mark} **{name}** {state}" + (f" · {plain(listing(notes, most=6))}" if notes else "")
+    return f"{mark} **{name}** {state}" + (f" · {plain(', '.join(notes))}" if notes else "")

@@ -29,6 +29,5 @@ def log_file(fight: Fight[Any], events: Sequence[Event], reader: User, format: s
 
 
 def _outside_discord(block: str) -> str:
-    """Ordinary Markdown has no small print, runs lines together, and carries a quote on to the next."""
-    lines = (re.sub(r"^-# (.*)", r"<sub>\1</sub>", line) for line in block.split("\n"))
-    return "  \n".join(re.sub(r"^> (.*)", r"“\1”", line) for line in lines)
+    """Ordinary Markdown has no small print, and runs lines together."""
+    return re.sub(r"(?m)^-# (.*)", r"<sub>\1</sub>", block).replace("\n", "  \n")

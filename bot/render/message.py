@@ -6,8 +6,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-CARD_LENGTH = 4096
-MESSAGE_LENGTH = 5800  # of 6000, leaving room for titles
+TEXT_LENGTH = 4000  # in a whole message
+TEXT_BYTES = 7000  # Discord fails on about 10,000, and the controls need their share
+_TITLE_ROOM = " " * 60
 LABEL_LENGTH = 80
 BUTTONS_A_ROW = 5
 ROWS = 5
@@ -42,6 +43,10 @@ class Card(Struct, frozen=True, omit_defaults=True):
     colour: int = STEEL
     image: str = ""  # the name of one of the message's files
 
+    @property
+    def markdown(self) -> str:
+        return f"### {self.title}\n{self.text}" if self.title else self.text
+
 
 class File(Struct, frozen=True):
     name: str
@@ -60,6 +65,10 @@ class Message(Struct, omit_defaults=True):
     rows: list[list[Button]] = []
     files: list[File] = []
     pings: list[int] = []  # the only users whom it may notify
+
+    @property
+    def text(self) -> str:
+        return "".join([self.content, *(card.markdown for card in self.cards)])
 
 
 class Field(Struct, frozen=True):
@@ -81,33 +90,34 @@ def length(text: str) -> int:
     return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2
 
 
+def fits(text: str) -> bool:
+    return length(text) <= TEXT_LENGTH and len(text.encode(errors="replace")) <= TEXT_BYTES
+
+
 def in_rows(buttons: list[Button], rows: int = ROWS) -> list[list[Button]]:
     return [buttons[at : at + BUTTONS_A_ROW] for at in range(0, len(buttons), BUTTONS_A_ROW)][:rows]
 
 
 def pages(blocks: Iterable[str], *, title: str = "", colour: int = STEEL, gap: str = "\n") -> list[Message]:
-    """As few messages as will hold the blocks, breaking between them wherever a block fits on a card."""
-    messages: list[list[str]] = [[""]]
+    """As few messages as will hold the blocks, breaking between them wherever a block fits in one."""
+    texts = [""]
     for block in (piece for whole in blocks for piece in _pieces(whole)):
-        cards = messages[-1]
-        if length("".join(cards) + gap + block) > MESSAGE_LENGTH:
-            messages.append([block])
-        elif length(cards[-1] + gap + block) > CARD_LENGTH and cards[-1]:
-            cards.append(block)
+        if not texts[-1]:
+            texts[-1] = block
+        elif fits(_TITLE_ROOM + texts[-1] + gap + block):
+            texts[-1] += gap + block
         else:
-            cards[-1] += gap + block if cards[-1] else block
-    return [
-        Message(
-            cards=[Card(text, "" if page or place else title, colour) for place, text in enumerate(cards)]
-        )
-        for page, cards in enumerate(messages)
-    ]
+            texts.append(block)
+    return [Message(cards=[Card(text, "" if n else title, colour)]) for n, text in enumerate(texts) if text]
 
 
 def _pieces(text: str) -> Iterator[str]:
-    while length(text) > CARD_LENGTH:
-        safe = CARD_LENGTH // 2 if length(text[:CARD_LENGTH]) > CARD_LENGTH else CARD_LENGTH
-        cut = next((at for mark in "\n " if (at := text.rfind(mark, 1, safe)) > 0), safe)
+    """A block too long for a message is cut at a line's end, or else at a space."""
+    while not fits(_TITLE_ROOM + text):
+        most = TEXT_LENGTH
+        while not fits(_TITLE_ROOM + text[:most]):
+            most -= 100
+        cut = next((at for mark in "\n " if (at := text.rfind(mark, 1, most)) > 0), most)
         yield text[:cut]
         text = text[cut:].lstrip("\n ")
     yield text

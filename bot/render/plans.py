@@ -36,7 +36,7 @@ def reply(record: Record, scene: Scene[Any], viewer: User) -> list[Message]:
 
 def plan(record: Record, fighters: list[Fighter], viewer: User, notes: list[str]) -> list[Message]:
     blocks = [*(f"⚠️ {plain(note)}" for note in notes), *_plans(record.fight, fighters, viewer)]
-    messages = pages([*blocks, waiting_for(record)])
+    messages = pages([*blocks, "", waiting_for(record)])
     if fighters and not record.fight.ended:
         messages[-1].rows = in_rows(_buttons(record, fighters))
     return messages

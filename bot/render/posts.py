@@ -1,11 +1,12 @@
 """What one command posts in the channel: the result, its buttons, and whom it calls on."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from typing import Any
 
 from bot.render import story
 from bot.render.controls import Action, control, key
-from bot.render.message import GOLD, ROWS, STEEL, Button, Card, Message, in_rows, pages
+from bot.render.message import GOLD, ROWS, STEEL, Button, Card, Message, fits, in_rows, pages
 from bot.render.text import plain
 from bot.store.fights import Record
 from rules import events as e
@@ -22,7 +23,12 @@ def result(record: Record, events: Sequence[e.Event]) -> list[Message]:
         return []
     told = story.passages(game_of(record.fight), events)
     fought = any(passage.kind != "note" for passage in told)
-    messages = pages(story.blocks(told), colour=GOLD if fought else STEEL, gap="\n\n" if fought else "\n")
+    title = told.pop(0).title if isinstance(events[0], e.RoundBegan) and len(told) > 1 else ""
+    colour, gap = (GOLD, "\n\n") if fought else (STEEL, "\n")
+    blocks = story.blocks(told)
+    if isinstance(events[-1], e.RoundBegan):
+        blocks.append("Nobody attacks.")
+    messages = pages(blocks, title=title, colour=colour, gap=gap)
     messages[-1].rows = _buttons(record, events, told)[:ROWS]
     return messages
 
@@ -33,16 +39,21 @@ def prompt(record: Record) -> Message | None:
     if fight.ended or (asked := game.prompt(fight)) is None:
         return None
     fighter = fight[asked.fighter]
-    buttons = [
-        Button(
-            move.label,
-            control(Action.ANSWER, record.id, fight.beat, key(move.label)),
-            "primary" if move.label[-1].isdigit() else "secondary",
-        )
-        for move in game.moves(fight, fighter, "prompt")
+    rows = [
+        [
+            Button(
+                m.label,
+                control(Action.ANSWER, record.id, fight.beat, key(m.label)),
+                "secondary" if row else "primary",
+            )
+            for m in moves
+        ]
+        for row, moves in groupby(game.moves(fight, fighter, "prompt"), lambda move: move.row)
     ]
     text = f"🛡️ **{plain(fighter.name)}, defend!** {plain(asked.question)}"
-    return Message(cards=[Card(text, colour=GOLD)], rows=in_rows(buttons))
+    return Message(
+        cards=[Card(text, colour=GOLD)], rows=[row for buttons in rows for row in in_rows(buttons)][:ROWS]
+    )
 
 
 def call_on(record: Record, *, late: bool = False) -> list[Message]:
@@ -60,18 +71,15 @@ def call_on(record: Record, *, late: bool = False) -> list[Message]:
 def compose(record: Record, events: Sequence[e.Event], *, asks: bool, calls: bool) -> list[Message]:
     """The result, the prompt and the pings, in one message where they fit."""
     messages = result(record, events)
-    if asks and (question := prompt(record)):
+    question = prompt(record) if asks else None
+    for addition in ([question] if question else []) + (call_on(record) if calls or question else []):
         last = messages[-1] if messages else None
-        if last and not last.rows and len(last.cards) == 1:
-            last.cards, last.rows = last.cards + question.cards, question.rows
+        if last and not (last.rows and addition.rows) and not last.pings and fits(last.text + addition.text):
+            last.content, last.pings = addition.content, addition.pings
+            last.cards, last.rows = last.cards + addition.cards, last.rows + addition.rows
         else:
-            messages.append(question)
-        calls = True
-    pings = call_on(record) if calls else []
-    if messages and len(pings) == 1:
-        messages[-1].content, messages[-1].pings = pings[0].content, pings[0].pings
-        return messages
-    return messages + pings
+            messages.append(addition)
+    return messages
 
 
 def _buttons(record: Record, events: Sequence[e.Event], told: list[Passage]) -> list[list[Button]]:

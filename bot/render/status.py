@@ -36,7 +36,7 @@ def status(record: Record, viewer: User, name: str) -> list[Message]:
 def unposted(waiting: list[Message]) -> list[Message]:
     """Results that are held up, for one reader. The log has all of them."""
     latest = [message for message in waiting if message.cards][-_MOST_UNPOSTED:]
-    return [Message("Not posted yet:", message.cards, rows=message.rows) for message in latest]
+    return [Message(cards=message.cards, rows=message.rows) for message in latest]
 
 
 def welcome(record: Record, scene: Scene[Any], user: User) -> list[Message]:

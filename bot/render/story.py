@@ -10,6 +10,7 @@ from rules.table.story import tell
 from rules.views import Passage
 from rules.words import clip
 
+_FOLLOWERS = ("sequel", "consequence")
 _LONGEST_NOTE_DETAIL = 1500  # a whole imported sheet would bury the channel
 
 
@@ -22,31 +23,50 @@ def blocks(told: Iterable[Passage]) -> list[str]:
     """One for each exchange, with all that followed from it."""
     runs: list[list[Passage]] = []
     for passage in told:
-        if passage.kind == "sequel" and runs and runs[-1][0].kind in ("exchange", "sequel"):
+        if (passage.kind in _FOLLOWERS and runs and runs[-1][0].kind in ("exchange", *_FOLLOWERS)) or (passage.kind == "footnote" and runs and runs[-1][0].kind == "footnote"):
             runs[-1].append(passage)
-        else:
+        elif passage != Passage():
             runs.append([passage])
     return [_block(run) for run in runs]
 
 
 def _block(run: list[Passage]) -> str:
     first = run[0]
-    aside = f" · {plain(first.aside)}" if first.aside else ""
     if first.kind == "heading":
-        return f"__**{plain(first.title)}**{aside}__" if aside else f"### {plain(first.title)}"
+        return f"__{_headline(first)}__"
+    if first.kind == "footnote":
+        return "\n".join(f"-# {_headline(passage, bold='')}" for passage in run)
     if first.kind == "note":
         stress = f"**{plain(first.stress)}**" if first.stress else ""
         detail = f"\n-# {plain(clip(first.detail, _LONGEST_NOTE_DETAIL))}" if first.detail else ""
         return f"{first.icon} {stress}{plain(first.outcome)}{detail}"
-    lead = f"`{first.lead}` " if first.lead else ""
-    lines = [f"{lead}**{plain(first.title)}**{aside}"] if first.title else []
-    lines += [f"> {plain(line)}" for passage in run for line in passage.say.splitlines()]
-    if outcomes := [outcome for passage in run if (outcome := _outcome(passage))]:
-        icon = next((passage.icon for passage in reversed(run) if passage.icon), "")
-        lines.append(f"{icon} {' · '.join(outcomes)}".strip())
+    lines = [_headline(first)] if first.title else []
+    lines += [f"*“{plain(line)}”*" for passage in run for line in passage.say.splitlines()]
+    lines += _outcomes(run)
     if details := [plain(passage.detail) for passage in run if passage.detail]:
         lines.append(f"-# {' · '.join(details)}")
     return "\n".join(lines)
+
+
+def _headline(passage: Passage, bold: str = "**") -> str:
+    lead = f"`{passage.lead}` " if passage.lead else ""
+    return f"{lead}{bold}{plain(passage.title)}{bold}" + (
+        f" · {plain(passage.aside)}" if passage.aside else ""
+    )
+
+
+def _outcomes(run: list[Passage]) -> list[str]:
+    """Each line takes the icon of the last thing that happened in it."""
+    lines: list[list[Passage]] = []
+    for passage in run:
+        if passage.outcome or passage.stress:
+            if passage.kind == "consequence" or not lines:
+                lines.append([])
+            lines[-1].append(passage)
+    icons = [next((passage.icon for passage in reversed(line) if passage.icon), "") for line in lines]
+    return [
+        f"{icon} {' · '.join(map(_outcome, line))}".strip() for icon, line in zip(icons, lines, strict=True)
+    ]
 
 
 def _outcome(passage: Passage) -> str:

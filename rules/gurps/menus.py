@@ -34,7 +34,7 @@ def moves(fight: GurpsFight, fighter: GurpsFighter, menu: Menu) -> list[Move]:
         return _standing_choices(fighter)
     if menu == "defend":
         all_out = [
-            Move(f"All-Out {name}", (replace(order, all_out=True),)) for name, order in _kinds(fighter)
+            Move(f"All-Out {name}", (replace(order, all_out=True),), row=1) for name, order in _kinds(fighter)
         ]
         return _standing_choices(fighter) + legal(all_out, try_out)
     if menu == "deeds":
@@ -60,8 +60,10 @@ def _answers(fighter: GurpsFighter, attacker: str, blow: Incoming) -> list[Move]
     moves = [Move(f"{defence.name} {defence.score}", (defence.order,)) for defence in offered]
     if not defences.why_no_retreat(fighter, blow.strike):
         retreats = (defences.retreating(fighter, defence) for defence in offered)
-        moves += [Move(f"Retreat + {defence.name} {defence.score}", (defence.order,)) for defence in retreats]
-    return [*moves, Move("No defence", (Defend(kind="none"),)), _ALWAYS_BEST]
+        moves += [
+            Move(f"Retreat + {defence.name} {defence.score}", (defence.order,), row=1) for defence in retreats
+        ]
+    return [*moves, Move("No defence", (Defend(kind="none"),), row=2), replace(_ALWAYS_BEST, row=2)]
 
 
 def _kinds(fighter: GurpsFighter) -> list[tuple[str, Defend]]:

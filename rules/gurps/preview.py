@@ -70,7 +70,7 @@ def prompt(fight: GurpsFight) -> Prompt | None:
     hits = f", {blow.hits} times" if blow.hits > 1 else ""
     again = " Choose a second defence." if blow.tried else ""
     return Prompt(
-        strike.target, f"{fight.turn.fighter}'s {strike.name} is about to hit the {where}{hits}.{again}"
+        strike.target, f"{fight.turn.fighter} is about to hit your {where} with {strike.name}{hits}.{again}"
     )
 
 

@@ -47,12 +47,18 @@ _STATES = {
         for verdict in ("success", "failure", "critical success", "critical failure")
     },
 }
+_ICONS = {"stunned": "💫", "still stunned": "💫", "grappled": "🔗", "still held": "🔗", "free": "🔓"}
+_MADE = {"death": "clings to life", "knockdown": "stays up", "strike the limb": "strikes at the limb"}
 
 
 def tell(event: Event) -> Passage:
     match event:
         case e.Maneuvered():
-            return Passage(kind="heading", title=event.fighter, aside=event.maneuver)
+            # The plain maneuvers go without saying: what follows shows them.
+            special = event.maneuver.startswith(("All-Out", "Committed", "Defensive", "Move and"))
+            return (
+                Passage(kind="heading", title=event.fighter, aside=event.maneuver) if special else Passage()
+            )
         case e.Attacked():
             return _attack(event)
         case e.Defended():
@@ -65,24 +71,17 @@ def tell(event: Event) -> Passage:
                     kind="sequel", outcome=f"in the {event.result}", detail=f"location {faces(event.dice)}"
                 )
             return Passage(
-                kind="sequel",
+                kind="consequence",
+                icon="📖",
                 stress=f"{event.fighter}: {event.roll} on the {event.table} table ({CRITICAL_TABLES})",
                 detail=f"table {faces(event.dice)}",
             )
         case e.Damaged():
             return _damage(event)
         case e.Tested():
-            what = f"{event.fighter} {event.against}".strip()
-            verdict = "made" if event.success else "failed"
-            return Passage(kind="sequel", detail=f"{what} {_roll(event.dice, event.score)}, {verdict}")
+            return _test(event)
         case e.Befell():
-            text = _STATES.get(event.what, "{name} is {what}")
-            text = text.format(name=event.fighter, what=event.what, detail=event.detail)
-            dropped = f", and drops {event.detail}" if event.what == "stunned" and event.detail else ""
-            out = event.what in ("unconscious", "mortally wounded", "dead")
-            return Passage(
-                kind="sequel", title=event.fighter, icon="💀" if out else "", stress=text + dropped
-            )
+            return _state(event)
         case e.Feinted():
             by = f" (-{event.penalty} to defend)" if event.penalty else ""
             verdict = f"{event.target} is fooled{by}" if event.success else f"{event.target} is not fooled"
@@ -95,7 +94,7 @@ def tell(event: Event) -> Passage:
                 ruling_on=(event.target or event.fighter) if event.do in ("other", "concentrate") else "",
             )
         case e.BlowLost():
-            return Passage(title=event.fighter, aside=f"{event.action} lost: {event.reason}")
+            return Passage(kind="footnote", title=event.fighter, aside=f"{event.action} lost: {event.reason}")
         case e.Checked():
             verdict = (
                 f"{'critical ' * event.critical}{'success' if event.success else 'failure'}".capitalize()
@@ -117,7 +116,7 @@ def _roll(dice: list[Die], score: int | None, parts: list[Modifier] | None = Non
 
 
 def _versus(roll: int, score: int | None) -> str:
-    return f"on {roll}" if score is None else f"{roll} vs {score}"
+    return f"({roll})" if score is None else f"({roll} vs {score})"
 
 
 def _attack(event: e.Attacked) -> Passage:
@@ -131,7 +130,7 @@ def _attack(event: e.Attacked) -> Passage:
         aside=", ".join([event.weapon, *event.stunts]),
         say=event.say,
         icon="🎯" if event.hit else "💨",
-        outcome=f"{verdict}, {_versus(event.roll, event.skill)}",
+        outcome=f"{verdict} {_versus(event.roll, event.skill)}",
         detail=_roll(event.dice, event.skill, event.modifiers),
     )
 
@@ -147,7 +146,7 @@ def _defence(event: e.Defended) -> Passage:
         title=event.fighter,
         say=event.say,
         icon=icon if event.success else "",
-        outcome=f"{text}, {_versus(event.roll, event.score)}",
+        outcome=f"{text} {_versus(event.roll, event.score)}",
         detail=f"{event.kind} {_roll(event.dice, event.score, event.modifiers)}",
     )
 
@@ -158,7 +157,7 @@ def _damage(event: e.Damaged) -> Passage:
     detail = f"{event.formula or 'damage'}: {faces(event.dice)}{armor}"
     if not event.hurt:
         return Passage(
-            kind="sequel", title=event.target, icon="▫️", outcome=f"{dealt}: no harm", detail=detail
+            kind="consequence", title=event.target, icon="▫️", outcome=f"{dealt}: no harm", detail=detail
         )
     if event.kind == "fat":
         state = "is fatigued" if event.injury is None else f"loses {event.injury} FP"
@@ -168,4 +167,23 @@ def _damage(event: e.Damaged) -> Passage:
         )
     ruined = "destroyed" if event.destroyed else "blinded" if event.location == "eye" else "crippled"
     stress = f"{event.target} {state}" + (f", {event.location} {ruined}" if event.crippled else "")
-    return Passage(kind="sequel", title=event.target, icon="💥", outcome=dealt, stress=stress, detail=detail)
+    return Passage(
+        kind="consequence", title=event.target, icon="💥", outcome=dealt, stress=stress, detail=detail
+    )
+
+
+def _test(event: e.Tested) -> Passage:
+    """Small print, unless making the roll is news. What a failure brings is an event of its own."""
+    verdict = "made" if event.success else "failed"
+    detail = f"{event.fighter} rolls {_roll(event.dice, event.score)} ({event.against or 'skill'}): {verdict}"
+    news = _MADE.get(event.against, "") if event.success else ""
+    return Passage(kind="sequel", outcome=news and f"{event.fighter} {news}", detail=detail)
+
+
+def _state(event: e.Befell) -> Passage:
+    text = _STATES.get(event.what, "{name} is {what}")
+    text = text.format(name=event.fighter, what=event.what, detail=event.detail)
+    if event.what == "stunned" and event.detail:
+        text += f", and drops {event.detail}"
+    icon = "💀" if event.what in ("unconscious", "mortally wounded", "dead") else _ICONS.get(event.what, "▸")
+    return Passage(kind="consequence", title=event.fighter, icon=icon, stress=text)

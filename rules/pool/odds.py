@@ -45,7 +45,7 @@ class BlowOdds:
 
 def opponent(fight: PoolFight, target: PoolFighter, viewer: User) -> Opponent:
     if not knows_sheet(fight, viewer, target):
-        assumed = "an ordinary opponent (3 Dice) who attacks and parries, since an NPC's sheet is hidden"
+        assumed = "an ordinary opponent (3 Dice) who attacks and parries, as NPC sheets are hidden"
         return Opponent(_ORDINARY, _usual_guard(_ORDINARY), f"Odds assume {assumed}.")
     if knows_plan(fight, viewer, target) and (orders := target.orders or standing_orders(fight, target)):
         return Opponent(target, work_out(fight, target, orders).guard, "")
@@ -90,9 +90,9 @@ def compare(
         "Faster 2": (replace(plain, faster=2),),
         "Harder 1": (replace(plain, harder=1),),
         "Harder 2": (replace(plain, harder=2),),
-        "Fate dice": (replace(plain, fate="dice"),),
+        "Fate": (replace(plain, fate="dice"),),
         "Charge": (replace(plain, kind="charge"),),
-        "With parry": (plain, Defend(kind="dodge")),  # any defence costs the blow the same
+        "+ parry": (plain, Defend(kind="dodge")),  # any defence costs the blow the same
     }
     rows = []
     for label, orders in options.items():

@@ -35,11 +35,12 @@ def tell(event: Event) -> Passage:
                 return Passage(kind="sequel", stress=f"{event.target}'s {event.weapon} is knocked away")
             return Passage(kind="sequel", icon="▫️", outcome="nothing is knocked away")
         case e.ActionLost():
+            rolled = f" (rolled {shown(event.roll)})" if event.roll else ""
             return Passage(
+                kind="footnote",
                 lead="" if event.order is None else str(event.order),
                 title=event.fighter,
-                aside=f"{event.action} lost: {event.reason}",
-                detail=f"rolled {shown(event.roll)}" if event.roll else "",
+                aside=f"{event.action} lost: {event.reason}{rolled}",
             )
         case e.Escaped():
             return Passage(
