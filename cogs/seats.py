@@ -16,6 +16,7 @@ from bot.store.characters import Shelf
 from bot.store.fights import Record
 from rules.commands import Command, User
 from rules.errors import Illegal
+from rules.events import Proposed
 from rules.names import LONGEST_NAME, tidy
 from rules.scene import Scene
 
@@ -68,7 +69,7 @@ def cannot_post(why: str) -> list[Message]:
 
 def saying(text: str) -> Render:
     def render(record: Record, scene: Scene[Any], user: User) -> list[Message]:
-        asked = record.fight.proposal and record.fight.proposal.by == user
+        asked = any(isinstance(event, Proposed) for event in scene.events)
         return note(
             "\n".join([*scene.notes, "Asked. It happens when your opponent agrees." if asked else text])
         )

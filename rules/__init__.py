@@ -1,1 +1,30 @@
-"""The games: pure and synchronous, with no Discord, files, clock or global random."""
+"""The games: pure and synchronous, with no Discord, files, clock or global random.
+
+The names below are public, and later releases keep them (see docs/interface.md). The modules are not.
+"""
+
+from rules.commands import AddNpcs, Declare, Done, Join, Resolve, User
+from rules.dice import DiceStream
+from rules.errors import Refusal
+from rules.events import as_dict
+from rules.orders import Act, Aim, Attack, Defend, Escape
+from rules.table.play import apply, new_fight
+
+__all__ = [
+    "Act",
+    "AddNpcs",
+    "Aim",
+    "Attack",
+    "Declare",
+    "Defend",
+    "DiceStream",
+    "Done",
+    "Escape",
+    "Join",
+    "Refusal",
+    "Resolve",
+    "User",
+    "apply",
+    "as_dict",
+    "new_fight",
+]

@@ -1,9 +1,9 @@
 """What happened, as data. These are the events of the table; each game adds its own."""
 
 from collections.abc import Iterable
-from typing import ClassVar
+from typing import Any, ClassVar
 
-from msgspec import Struct, structs
+from msgspec import Struct, json, structs
 
 from rules.commands import Ruling, User
 from rules.dice import Die
@@ -33,7 +33,13 @@ def net(parts: Iterable[Modifier]) -> int:
 class Event(Struct, kw_only=True, omit_defaults=True, tag_field="type"):
     # For each field that names a fighter, the fields that would give away its sheet.
     reveals: ClassVar[dict[str, tuple[str, ...]]] = {}
-    veiled: tuple[str, ...] = ()  # those of them that belong to an NPC, which only the GM is shown
+    reveals_plan: ClassVar[tuple[str, ...]] = ()  # the fields that would give away an unplayed plan
+    veiled: tuple[str, ...] = ()  # those of them that only the GM is shown
+
+
+def as_dict(event: Event) -> dict[str, Any]:
+    """The event as the GM's JSON log has it."""
+    return dict(json.decode(json.encode(event)))
 
 
 class Started(Event, tag="start"):
@@ -98,6 +104,7 @@ class PlanChanged(Event, tag="plan_changed"):
 
 class HandedBack(Event, tag="handed_back"):
     reveals = {"fighter": ("reason",)}
+    reveals_plan = ("reason",)
     fighter: str
     reason: str | None
 

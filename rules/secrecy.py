@@ -23,15 +23,11 @@ def may_command(fight: Fight[Any], user: User, fighter: Fighter) -> bool:
     return fight.run_by(user) or (fighter.owner is not None and fighter.owner.id == user.id)
 
 
-def veil(events: Iterable[Event], npcs: Container[str]) -> None:
+def veil(events: Iterable[Event], npcs: Container[str], *, secret_plans: bool) -> None:
     """Mark what new events show of NPCs, who may since have left by the time that the log is read."""
     for event in events:
-        event.veiled = tuple(
-            field
-            for role, fields in event.reveals.items()
-            if getattr(event, role) in npcs
-            for field in fields
-        )
+        hidden = [f for role, fields in event.reveals.items() if getattr(event, role) in npcs for f in fields]
+        event.veiled = tuple(dict.fromkeys([*hidden, *(event.reveals_plan if secret_plans else ())]))
 
 
 def for_players(event: Event) -> Event:

@@ -11,7 +11,6 @@ from typing import Any
 
 import discord
 import simcord
-from msgspec import to_builtins
 
 from bot.client import Crossguard
 from bot.settings import Settings
@@ -19,7 +18,7 @@ from bot.stage import Stage
 from bot.store.urls import open_database
 from rules.dice import Dice, Die
 from rules.errors import Illegal, Refusal, Unknown
-from rules.events import Event
+from rules.events import Event, as_dict
 from rules.names import fold
 from rules.words import quoted
 
@@ -40,7 +39,7 @@ class SetDice(Stage):
 
     def happened(self, events: Sequence[Event]) -> None:
         for event in events:
-            self.report(to_builtins(event))
+            self.report(as_dict(event))
 
     def refused(self, refusal: Refusal) -> None:
         self.report({"type": "refused", "reason": str(refusal)})

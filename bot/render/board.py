@@ -85,7 +85,7 @@ def _roster_lines(fight: Fight[Any], viewer: User | None, *, detail: bool) -> li
     game = game_of(fight)
     awaited = {fighter.id for fighter in game.awaited(fight)}
     sides = list(dict.fromkeys(fighter.side for fighter in fight.present))
-    lines = []
+    lines: list[str] = []
     for side, fighters in groupby(sorted(fight.present, key=lambda f: sides.index(f.side)), lambda f: f.side):
         lines += [] if fight.duel else [*([""] if lines else []), f"__{plain(side)}__"]
         for fighter in fighters:

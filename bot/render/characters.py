@@ -2,6 +2,7 @@
 
 import re
 
+from bot.render import plans
 from bot.render.controls import Action, control, key
 from bot.render.message import OPTIONS, Field, Form, Message, Option, Select, length, pages
 from bot.render.text import plain
@@ -15,7 +16,6 @@ from rules.words import clip, count
 HANDS = ("main", "off")
 _FIELD_LENGTH, _FIELDS = 4000, 5
 _LONGEST_SHEET = 12_000
-_MOST_WARNINGS = 25
 
 
 def character_key(name: str) -> int:
@@ -36,9 +36,7 @@ def sheet(character: Character, headline: str = "", warnings: tuple[str, ...] = 
             f"🩹 Carried over: {count(wear.wounds, 'wound')}"
             + (f", {wear.fate} Fate spent" * bool(wear.fate))
         )
-    blocks += [f"⚠️ {plain(clip(warning, 600))}" for warning in warnings[:_MOST_WARNINGS]]
-    if len(warnings) > _MOST_WARNINGS:
-        blocks.append(f"⚠️ …and {len(warnings) - _MOST_WARNINGS} more.")
+    blocks += plans.warnings(list(warnings))
     messages = pages(blocks)
     messages[-1].selects = _hand_menus(character)
     return messages

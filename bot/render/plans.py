@@ -9,37 +9,48 @@ from bot.render.message import Button, Message, in_rows, pages
 from bot.render.text import plain
 from bot.store.fights import Record
 from rules.commands import User
+from rules.events import HandedBack
 from rules.fight import Fight, Fighter
 from rules.games import game_of
 from rules.scene import Scene
+from rules.secrecy import may_command
 from rules.views import PlanView, percent
 from rules.words import clip
 
 _MOST_PLANS_IN_FULL = 8
+_MOST_NOTES = 20
 
 
 def reply(record: Record, scene: Scene[Any], viewer: User) -> list[Message]:
-    """If the plan was played at once, it is shown as it stood just before."""
-    fighters = [fighter for name in scene.concerned if (fighter := record.fight.get(name))]
-    for checkpoint in scene.checkpoints:
-        played = [f for name in scene.concerned if (f := checkpoint.fight.get(name)) and f.orders]
-        if played and not any(fighter.orders for fighter in fighters):
-            blocks = [*_plans(checkpoint.fight, played, viewer), "🎲 Played: the result is in the channel."]
-            messages = pages([*map(plain, scene.notes), *blocks])
-            if not record.fight.ended and played[0].name == fighters[0].name and fighters[0].standing:
-                messages[-1].rows = in_rows(move_buttons(record, fighters, Page.NEXT))
-            return messages
-    if scene.checkpoints:
-        return pages([*map(plain, scene.notes), "🎲 Played: the result is in the channel."])
-    return plan(record, [fighter for fighter in fighters if fighter.standing], viewer, scene.notes)
+    fight = record.fight
+    fighters = [fight[name] for name in scene.concerned if fight[name].standing]
+    notes = list(dict.fromkeys(scene.notes)) + [
+        f"{event.fighter}'s plan is handed back. {event.reason}"
+        for event in scene.events
+        if isinstance(event, HandedBack) and may_command(fight, viewer, fight[event.fighter])
+    ]
+    if not scene.checkpoints or any(fighter.orders for fighter in fighters):
+        return plan(record, fighters, viewer, notes)
+    # It was played at once, so it is shown as it stood just before.
+    before = scene.checkpoints[0].fight
+    played = [before[name] for name in scene.concerned if before[name].orders]
+    messages = pages([*warnings(notes), *_plans(before, played, viewer), "🎲 Played: see the channel."])
+    if fighters and not fight.ended:
+        messages[-1].rows = in_rows(move_buttons(record, fighters, Page.NEXT))
+    return messages
 
 
 def plan(record: Record, fighters: list[Fighter], viewer: User, notes: list[str]) -> list[Message]:
-    blocks = [*(f"⚠️ {plain(note)}" for note in notes), *_plans(record.fight, fighters, viewer)]
+    blocks = [*warnings(notes), *_plans(record.fight, fighters, viewer)]
     messages = pages([*blocks, "", waiting_for(record)])
     if fighters and not record.fight.ended:
         messages[-1].rows = in_rows(_buttons(record, fighters))
     return messages
+
+
+def warnings(notes: list[str]) -> list[str]:
+    more = [f"…and {len(notes) - _MOST_NOTES} more like these."] if len(notes) > _MOST_NOTES else []
+    return [f"⚠️ {plain(clip(note, 600))}" for note in notes[:_MOST_NOTES] + more]
 
 
 def _plans(fight: Fight[Any], fighters: list[Fighter], viewer: User) -> list[str]:

@@ -46,7 +46,7 @@ def welcome(record: Record, scene: Scene[Any], user: User) -> list[Message]:
         hint = "The GM has been asked to let you in."
     else:
         hint = "You are in. Press **Attack** on the board, or use /attack; /help has more."
-    blocks = [*_notes(scene), _sheet(record, user, fighter), hint]
+    blocks = [*plans.warnings(scene.notes), _sheet(record, user, fighter), hint]
     slow = fight.settings.deadline >= PLAY_BY_POST and not fighter.absent
     buttons = move_buttons(record, [fighter], Page.STANDING) if slow else []
     blocks += (
@@ -61,7 +61,7 @@ def npcs_added(record: Record, scene: Scene[Any], user: User) -> list[Message]:
     first = record.fight[scene.concerned[0]]
     hint = f"Give orders with /attack fighter:{first.group or first.name} target:party, or on the board."
     added = f"Added {plain(listing(scene.concerned, most=6))}."
-    return pages([*_notes(scene), added, _sheet(record, user, first), f"-# {plain(hint)}"])
+    return pages([*plans.warnings(scene.notes), added, _sheet(record, user, first), f"-# {plain(hint)}"])
 
 
 def settings(values: dict[str, Any], *, saved: bool) -> list[Message]:
@@ -69,10 +69,6 @@ def settings(values: dict[str, Any], *, saved: bool) -> list[Message]:
     return [
         Message(cards=[Card(text + ("\n-# Saved as this server's defaults." if saved else ""), "Settings")])
     ]
-
-
-def _notes(scene: Scene[Any]) -> list[str]:
-    return [f"⚠️ {plain(note)}" for note in scene.notes]
 
 
 def _sheet(record: Record, viewer: User, fighter: Fighter) -> str:

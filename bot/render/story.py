@@ -10,7 +10,8 @@ from rules.table.story import tell
 from rules.views import Passage
 from rules.words import clip
 
-_FOLLOWERS = ("sequel", "consequence")
+_OF_AN_EXCHANGE = ("exchange", "sequel", "consequence")
+_FOLLOWS = {"sequel": _OF_AN_EXCHANGE, "consequence": _OF_AN_EXCHANGE, "footnote": ("footnote",)}
 _LONGEST_NOTE_DETAIL = 1500  # a whole imported sheet would bury the channel
 
 
@@ -23,7 +24,7 @@ def blocks(told: Iterable[Passage]) -> list[str]:
     """One for each exchange, with all that followed from it."""
     runs: list[list[Passage]] = []
     for passage in told:
-        if (passage.kind in _FOLLOWERS and runs and runs[-1][0].kind in ("exchange", *_FOLLOWERS)) or (passage.kind == "footnote" and runs and runs[-1][0].kind == "footnote"):
+        if runs and runs[-1][0].kind in _FOLLOWS.get(passage.kind, ()):
             runs[-1].append(passage)
         elif passage != Passage():
             runs.append([passage])

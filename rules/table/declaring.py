@@ -11,7 +11,7 @@ from rules.events import PlanChanged, WentAway
 from rules.fight import Fight, Fighter
 from rules.games import game_of
 from rules.names import tidy
-from rules.orders import Defend, Order
+from rules.orders import Attack, Defend, Order
 from rules.ruleset import refuse_foreign
 from rules.scene import Scene
 from rules.table import authority
@@ -50,11 +50,20 @@ def repeat(scene: Scene[Any], user: User) -> None:
             raise Illegal(f"{fighter.name} has already declared. Press Done, or /cancel to choose again.")
         if not fighter.last_orders:
             raise Illegal(f"{fighter.name} has no earlier orders to repeat. Use Attack or Defend.")
+        fighter.last_orders = tuple(_follow_on(scene, order) for order in fighter.last_orders)
         for order in game.repeatable(fight, fighter):
             game.declare(scene, fighter, order)
         fighter.done = True
 
     _for_each(scene, authority.all_of(fight, user, ""), again)
+
+
+def _follow_on(scene: Scene[Any], order: Order) -> Order:
+    """Repeat should stay one click after its target has fallen, so the order turns to that one's side."""
+    if isinstance(order, Attack) and (target := scene.fight.get(order.target)) and not target.standing:
+        scene.notes.append(f"{target.name} is out, so the attack goes to another of {target.side}.")
+        return structs.replace(order, spread_over=order.spread_over or target.side)
+    return order
 
 
 def finish(scene: Scene[Any], command: Done, user: User) -> None:

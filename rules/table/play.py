@@ -65,7 +65,8 @@ def apply(
     else:
         _play_on(scene, _carry_out(scene, command, by), sides_before=len(fight.sides_standing))
     if scene.events:
-        veil(scene.events, {f.name for f in (*fight.fighters, *scene.fight.fighters) if f.npc})
+        npcs = {f.name for f in (*fight.fighters, *scene.fight.fighters) if f.npc}
+        veil(scene.events, npcs, secret_plans=fight.settings.secret)
     return scene
 
 

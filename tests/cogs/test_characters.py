@@ -1,0 +1,135 @@
+import pytest
+
+from tests.club import of_type
+
+KNIGHT = "ST 13, DX 12, HT 12, DR 3; Sword 14 (2d cut); Knife 12 (1d imp, stowed); Skill Stealth 11"
+
+
+async def test_create_show_list_and_use(club):
+    await club.play(f"/character create name:Hugo stats:{KNIGHT}\n/character create name:Ida stats:Dice 6")
+    await club.play("/character create name:Jo stats:Dice 2\n/character list")
+    assert "**Hugo** · GURPS · active\n**Ida** · dice-pool · active\n**Jo** · dice-pool" in club.reply
+    await club.play("/character use name:jo\n/combat start\nclick Join")
+    assert (await club.fight())["Jo"].sheet.dice == 2
+    assert "rules:gurps" in await club.refusal("/combat join character:Hugo")
+    assert "already" in await club.refusal("/character create name:IDA")
+
+
+async def test_characters_belong_to_one_user_in_one_server(club):
+    await club.play("/character create name:Ida")
+    assert "no character" in await club.refusal("as Bo\n/character show name:Ida")
+    table = club.table
+    other = table.env.create_guild("Other")
+    table.channel, table.user = other.create_text_channel("hall"), other.add_member(table.member("GM").user)
+    await table.env.settle()
+    assert "no character" in await club.refusal("/character show name:Ida")
+
+
+async def test_a_template_makes_npcs_and_the_fight_keeps_its_own_copy(club):
+    await club.play("/character create name:Bandit stats:Dice 2; Club +1\n/combat start")
+    await club.play(
+        "/npc add name:Bandit count:6 character:Bandit stats:Armor 1\n/character edit stats:Dice 9"
+    )
+    sheet = (await club.fight())["Bandit 6"].sheet
+    assert (sheet.dice, sheet.armor, sheet.weapons[0].name) == (2, 1, "Club")
+
+
+async def test_edit_without_stats_opens_a_form_holding_the_stat_line(club):
+    await club.play("/character create name:Ida stats:Dice 6; Sword +1\n/character edit")
+    assert club.table.form == {"stats": "Dice 6, Fate 3; Sword +1"}
+    await club.play("fill stats:Dice 5; Axe +2\n/character show")
+    assert "Dice 5, Fate 3; Axe +2" in club.reply
+
+
+async def test_a_form_that_is_refused_gives_back_what_was_typed(club):
+    await club.play("/character create name:Ida\n/character edit")
+    await club.refusal("fill stats:Dcie 5; Heirloom Axe +2")
+    assert "Heirloom Axe +2" in club.reply
+
+
+async def test_a_sheet_too_long_for_one_box_goes_through_the_form_whole(club, tmp_path):
+    weapons = "; ".join(
+        f"Weapon of the kind {chr(65 + n % 26)}{'x' * (n // 26)} 12 (1d cut)" for n in range(150)
+    )
+    (tmp_path / "a.txt").write_text(f"ST 11; {weapons}", encoding="utf-8")
+    await club.play(f"/character import file:{tmp_path / 'a.txt'}\n/character export")
+    before = await club.download()
+    await club.play("/character edit")
+    assert len(club.table.form) > 1
+    await club.play("fill\n/character export")
+    assert await club.download() == before
+
+
+async def test_delete_asks_first(club):
+    await club.play("/character create name:Ida\n/character delete name:Ida\nclick Keep\n/character show")
+    await club.play("/character delete name:Ida\nclick Delete")
+    assert "no character" in await club.refusal("/character show")
+
+
+async def test_export_imports_again_and_the_same_name_updates(club, tmp_path):
+    await club.play(f"/character create name:../Fálki *the* Red stats:{KNIGHT}\n/character export")
+    assert club.table.last.response.attachments[0].filename == "F-lki-the-Red.txt"
+    (tmp_path / "sheet.txt").write_bytes(exported := await club.download())
+    await club.play(f"/character edit stats:ST 20\n/character import file:{tmp_path / 'sheet.txt'}")
+    assert "Updated" in club.reply
+    await club.play("/character export")
+    assert await club.download() == exported
+
+
+async def test_the_menus_choose_what_is_in_each_hand(club):
+    await club.play(f"/character create name:Hugo stats:{KNIGHT}\nclick Off hand: Knife")
+    await club.play("/combat start rules:gurps\n/combat join")
+    hugo = (await club.fight())["Hugo"]
+    assert not hugo.items
+    assert [weapon.off_hand for weapon in hugo.sheet.weapons] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b'{"version": 5,\n "attributes": [', "line 2"),
+        (b"<character/>", "XML"),
+        (b" " * (10 * 2**20 + 1), "10 MB"),
+    ],
+    ids=["broken", "xml", "large"],
+)
+async def test_a_bad_file_stores_nothing(club, tmp_path, data, cause):
+    (tmp_path / "a.gcs").write_bytes(data)
+    assert cause in await club.refusal(f"/character import file:{tmp_path / 'a.gcs'}")
+    assert "no character" in await club.refusal("/character show")
+
+
+async def test_a_hundred_characters_is_the_limit(club):
+    await club.play("\n".join(f"/character create name:C{n}" for n in range(100)))
+    assert "100 characters" in await club.refusal("/character create name:One more")
+    await club.play("/character edit name:C7 stats:Dice 2")
+
+
+@pytest.mark.parametrize(("choice", "left"), [("Carry wounds over", (2, 2)), ("Leave characters", (0, 3))])
+async def test_the_gm_chooses_whether_wounds_and_fate_carry_over(club, choice, left):
+    await club.play("""
+        /combat start
+        /npc add name:Post stats:Dice 20
+        as Ana
+        /character create name:Ida stats:Dice 5
+        /combat join
+        /attack target:Post fate:dice
+        as GM
+        /combat resolve
+        /combat edit fighter:Ida damage:2
+        /combat end
+    """)
+    assert "Only the GM" in await club.refusal(f"as Ana\nclick {choice}")
+    await club.play(f"as GM\nclick {choice}")
+    assert "decided already" in await club.refusal("click Carry wounds over")
+    await club.play("/combat start\nas Ana\n/combat join")
+    ida = (await club.fight())["Ida"]
+    assert (ida.wounds, ida.sheet.fate) == left
+    await club.play("/character edit rest:True")
+    assert "Carried over" not in club.reply
+
+
+async def test_a_check_uses_the_active_characters_skills(club):
+    await club.play(f"/character create name:Hugo stats:{KNIGHT}\ndice 3 3 3")
+    [check] = of_type("check", await club.play("/check skill:stealth modifier:-1"))
+    assert (check["score"], check["margin"], check["success"]) == (10, 1, True)

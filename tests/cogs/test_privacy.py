@@ -1,0 +1,52 @@
+import json
+
+import pytest
+
+from bot.store.database import TABLES
+from tests.club import of_type
+
+FIGHT = """
+    /combat start rules:{rules}
+    /npc add name:Orc
+    as Zelda
+    /character create name:Quillon stats:{stats}
+    /combat join character:Quillon
+    /dodge say:Xyzzy
+    /attack target:Orc say:Plugh
+    /roll dice:d6 Frobozz
+    as GM
+    dice 3 ...
+    /attack fighter:Orc target:Quillon say:Grr
+    /combat resolve
+    /combat undo
+"""
+STATS = {"pool": "Dice 5", "gurps": "DX 12"}
+
+
+async def stored(club):
+    rows = [await club.table.bot.db.fetch(f"SELECT * FROM {table}") for table in TABLES]
+    return repr(rows)
+
+
+async def test_it_shows_and_exports_what_is_stored(club):
+    await club.play(FIGHT.format(rules="pool", stats="Dice 5") + "as Zelda\n/privacy")
+    assert "1 character, and appear in 1 fight" in club.reply
+    await club.play("click Export")
+    exported = json.loads(await club.download())
+    assert exported["characters"][0]["stats"] == "Dice 5, Fate 3"
+    assert exported["fights"][0]["fighters"][0]["name"] == "Quillon"
+
+
+@pytest.mark.parametrize("rules", STATS)
+async def test_erasing_leaves_no_trace_and_the_others_play_on(club, rules):
+    fight = FIGHT.format(rules=rules, stats=STATS[rules])
+    await club.play(fight + "/combat end" + fight.replace("/character create", "#"))
+    traces = ("Zelda", "Quillon", "Xyzzy", "Plugh", "Frobozz", str(club.table.member("Zelda").id))
+    await club.play("as Zelda\n/privacy\nclick Erase\nclick Keep it")
+    assert "Zelda" in await stored(club)
+    await club.play("/privacy\nclick Erase\nclick Erase everything")
+    left = await stored(club)
+    assert [trace for trace in traces if trace in left] == []
+    assert "Grr" in left
+    assert "Quillon" not in club.board
+    assert of_type("attack", await club.play("as GM\n/done\n/combat resolve"))
