@@ -51,20 +51,18 @@ def seat(scene: Scene[Any], command: Join, user: User, *, waiting: bool = False)
             fighter.bear(command.character.wear)
     else:
         fighter.side = side_named(fight, command.side or fighter.side)
-        if command.stats:
-            _change_sheet(fighter, reading)
+        if command.stats or command.character:
+            _change_sheet(scene, fighter, reading)
     fighter.absent = "waiting" if waiting else ""
     stats = game_of(fight).form.write(fighter.sheet)
     scene.emit(Joined(fighter.name, fighter.side, user, stats, fighter.wounds, again, waiting))
     scene.concerned.append(fighter.name)
 
 
-def _change_sheet(fighter: Fighter, reading: Reading[Any]) -> None:
+def _change_sheet(scene: Scene[Any], fighter: Fighter, reading: Reading[Any]) -> None:
     if fighter.wounds or fighter.out:
-        raise Illegal(
-            f"{fighter.name} has been hurt in this fight, so only the GM can change the sheet. "
-            "Join again without “stats”."
-        )
+        scene.notes.append(f"{fighter.name} was hurt in this fight, so the sheet stays. The GM can edit it.")
+        return
     wear = fighter.wear
     fighter.refit(reading.sheet)
     fighter.bear(wear)

@@ -28,9 +28,10 @@ async def test_leaving_and_rejoining_heals_nothing(club):
     assert wounds
     await club.play("as Ana\n/combat leave")
     assert "Ana" not in club.board.split("Orc")[0]
-    assert "only the GM can change" in await club.refusal("/combat join name:Ana stats:Dice 20")
-    await club.play("/combat join")
-    assert (await club.fight())["Ana"].wounds == wounds
+    for line in ("/combat join", "/combat leave\n/combat join name:Ana stats:Dice 20"):
+        await club.play(line)
+        assert (await club.fight())["Ana"].health.left == 6 - wounds
+    assert "the sheet stays" in club.reply
 
 
 async def test_victory_is_announced_but_only_the_gm_ends_the_fight(club):
