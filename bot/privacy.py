@@ -1,12 +1,12 @@
 """A user's data across every server: counting it, exporting it and erasing it."""
 
-import re
 from contextlib import suppress
 from typing import Any
 
 from msgspec import json
 
 from bot.referee import Referee
+from bot.scrubbing import Scrubber
 from bot.store import fights
 from bot.store.characters import Shelf
 from bot.store.database import Database, Statement
@@ -15,13 +15,6 @@ from bot.store.formats import FORMAT, Unreadable, decode_fight, encode
 from rules.commands import User
 from rules.games import GAMES
 from rules.secrecy import readable_log
-
-_ERASED_USER = {"id": 0, "name": "an erased user"}
-# The fields of fights and events that hold a fighter's name.
-_NAME_FIELDS = {
-    *("name", "names", "fighter", "target", "second", "by", "up", "late", "side", "winner", "holder"),
-    *("meant_for", "aim_at", "detail", "spread_over", "retreated_from", "thwarted"),
-}
 
 
 class Dossier:
@@ -92,17 +85,11 @@ class Dossier:
     async def _scrubbed(self, record: Record) -> list[Statement]:
         sql = "SELECT version, events FROM steps WHERE fight_id = ? AND events IS NOT NULL"
         steps = {version: json.decode(events) for version, events in await self._db.fetch(sql, record.id)}
-        theirs = [
-            event["fighter"]
-            for events in steps.values()
-            for event in events
-            if (event.get("owner") or {}).get("id") == self._user.id
-        ]
-        # A version is never used twice in a fight, so neither are these names.
-        aliases = {name: f"Erased {record.version}-{n}" for n, name in enumerate(dict.fromkeys(theirs), 1)}
-        scrub = _Scrubber(self._user.id, aliases)
+        scrub = Scrubber(
+            self._user.id, [event for events in steps.values() for event in events], record.version
+        )
         for fighter in record.fight.fighters:
-            fighter.away |= fighter.name in aliases
+            fighter.away |= fighter.name in scrub.aliases
         record.fight = decode_fight(encode(scrub(json.decode(encode(record.fight)))), FORMAT)
         record.version += 1
         rewrite = "UPDATE steps SET events = ? WHERE fight_id = ? AND version = ?"
@@ -112,41 +99,3 @@ class Dossier:
             fights.drop_checkpoints(record),
             ("DELETE FROM participants WHERE user_id = ? AND fight_id = ?", (self._user.id, record.id)),
         ]
-
-
-class _Scrubber:
-    """Works on plain JSON, so that it covers every game's state and events alike."""
-
-    def __init__(self, user_id: int, aliases: dict[str, str]) -> None:
-        self._user_id = user_id
-        self._aliases = aliases
-
-    def __call__(self, value: Any, field: str = "", *, theirs: bool = False) -> Any:
-        if isinstance(value, list):
-            return [self(item, field, theirs=theirs) for item in value]
-        if isinstance(value, dict):
-            return self._object(value, field, theirs=theirs)
-        if not isinstance(value, str):
-            return value
-        if theirs and field in ("say", "stats", "character"):
-            return ""
-        if field in ("what", "reason"):  # sentences, with names inside them
-            for name, alias in self._aliases.items():
-                value = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", alias, value)
-        return self._aliases.get(value, value) if field in _NAME_FIELDS else value
-
-    def _object(self, value: dict[str, Any], field: str, *, theirs: bool) -> Any:
-        if value.keys() == _ERASED_USER.keys():
-            return _ERASED_USER if value["id"] == self._user_id else value
-        if field == "distances":
-            return {self._aliases.get(name, name): yards for name, yards in value.items()}
-        if field in ("sheet", "weapon"):
-            return value  # its names are weapons', and the fight needs them
-        by = value.get("by")
-        theirs |= isinstance(by, dict) and by["id"] == self._user_id
-        theirs |= value.get("fighter", value.get("name")) in self._aliases
-        defends = value.get("target") in self._aliases
-        return {
-            name: self(part, name, theirs=defends if name == "defence" else theirs)
-            for name, part in value.items()
-        }

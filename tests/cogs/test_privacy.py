@@ -50,3 +50,12 @@ async def test_erasing_leaves_no_trace_and_the_others_play_on(club, rules):
     assert "Grr" in left
     assert "Quillon" not in club.board
     assert of_type("attack", await club.play("as GM\n/done\n/combat resolve"))
+
+
+async def test_a_gms_words_for_npcs_are_erased_too(club):
+    await club.play(
+        FIGHT.format(rules="pool", stats="Dice 5") + "/privacy\nclick Erase\nclick Erase everything"
+    )
+    left = await stored(club)
+    assert ("Grr" in left, "Plugh" in left) == (False, True)
+    await club.play("as Admin\n/combat gm user:Zelda\nas Zelda\n/combat resolve")
