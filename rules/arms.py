@@ -18,12 +18,18 @@ class Arms(Generic[W]):
     weapons: Sequence[W]
     unready: dict[str, str] = field(default_factory=dict)  # item: its state, which a Ready mends
     barred: dict[str, str] = field(default_factory=dict)  # item: why its limb cannot strike
+    empty: set[str] = field(default_factory=set)  # modes, since an empty musket is still a club
+    either_hand: set[str] = field(default_factory=set)  # items that take no off-hand penalty
     hands: int = 2  # that can strike
     off_hand_only: bool = False
 
     @property
     def ready(self) -> list[W]:
-        return [w for w in self.weapons if w.name not in self.unready and w.name not in self.barred]
+        return [w for w in self.weapons if w.name not in self.barred and not self.state_of(w)]
+
+    def state_of(self, weapon: W) -> str:
+        """What a Ready would have to mend before it could strike."""
+        return self.unready.get(weapon.name) or ("empty" if weapon.label in self.empty else "")
 
     def named(self, text: str) -> W:
         """A mode by its label, or an item's first mode by the item's name."""
@@ -50,9 +56,9 @@ class Arms(Generic[W]):
         weapon = self.named(text)
         if weapon.name in self.barred:
             raise Illegal(f"{self._whose(weapon)} cannot be used: {self.barred[weapon.name]}.{self._instead}")
-        if weapon.name in self.unready:
+        if state := self.state_of(weapon):
             raise Illegal(
-                f"{self._whose(weapon)} is {self.unready[weapon.name]}, "
+                f"{self._whose(weapon)} is {state}, "
                 f"and needs /act do:ready weapon:{weapon.name} first.{self._instead}"
             )
         return weapon

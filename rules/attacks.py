@@ -16,6 +16,7 @@ from rules.sheet import Combination, Traits, Weapon
 from rules.words import count, listing
 
 W = TypeVar("W", bound=Weapon)
+AnyOrder = TypeVar("AnyOrder", bound=Order)
 
 ATTACKING = {
     "attack": "Attack",
@@ -75,6 +76,14 @@ def rapid_penalty(traits: Traits, blows: int) -> int:
 
 def off_hand_penalty(traits: Traits) -> int:
     return 0 if traits.ambidexterity else min(0, OFF_HAND_PENALTY + traits.off_hand_training)
+
+
+def limb_penalties(traits: Traits, arms: Arms[W], weapon: W, *, off_hand: bool = False) -> list[Modifier]:
+    if weapon.limb == "foot":
+        return modifiers(("kick", min(0, KICK_PENALTY + traits.kicking)))
+    exempt = weapon.limb == "striker" or weapon.name in arms.either_hand
+    awkward = not exempt and (off_hand or weapon.off_hand or arms.off_hand_only)
+    return modifiers(("off hand", off_hand_penalty(traits) if awkward else 0))
 
 
 def specials(traits: Traits) -> list[str]:
@@ -141,7 +150,7 @@ class Budget(Generic[W]):
         else:
             weapon = self._swing(order.weapon)
             other_fist = self.strict_limbs and weapon.limb == "fist" and maneuver.limbs[weapon.name] == 1
-            penalties = self._limb_penalties(weapon, off_hand=other_fist)
+            penalties = limb_penalties(self.traits, self.arms, weapon, off_hand=other_fist)
             blows = [Blow(order, weapon, order.target, order.location, penalties)]
         if self.strict_limbs:
             self._count_limbs(maneuver, blows)
@@ -175,13 +184,6 @@ class Budget(Generic[W]):
         if weapon.unready:
             self.struck.add(weapon.name)
         return weapon
-
-    def _limb_penalties(self, weapon: W, *, off_hand: bool = False) -> list[Modifier]:
-        if weapon.limb == "foot":
-            return modifiers(("kick", min(0, KICK_PENALTY + self.traits.kicking)))
-        if weapon.limb != "striker" and (off_hand or weapon.off_hand or self.arms.off_hand_only):
-            return modifiers(("off hand", off_hand_penalty(self.traits)))
-        return []
 
     def _trade(self, order: Attack, maneuver: Maneuver) -> list[Blow[W]]:
         special = find(order.special, specials(self.traits), "special attack")
@@ -279,7 +281,8 @@ class Budget(Generic[W]):
                 weapon,
                 targets[step],
                 location or order.location,
-                modifiers((trade, penalty)) + self._limb_penalties(weapon, off_hand=off_hand),
+                modifiers((trade, penalty))
+                + limb_penalties(self.traits, self.arms, weapon, off_hand=off_hand),
                 trade,
                 step,
                 combination,
@@ -318,9 +321,9 @@ def times(order: Attack) -> range:
     return range(order.times)
 
 
-def with_weapon_named(order: Order, blows: Iterable[Blow[W]]) -> Order:
+def with_weapon_named(order: AnyOrder, blows: Iterable[Blow[W]]) -> AnyOrder:
     """Fixes a default weapon as the order is given, so that a disarm cannot turn it into a punch unasked."""
     for blow in blows:
         if blow.order is order and blow.weapon and not blow.combination:
-            return structs.replace(blow.order, weapon=blow.weapon.label)
+            return structs.replace(order, weapon=blow.weapon.label)
     return order

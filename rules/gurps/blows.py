@@ -1,7 +1,7 @@
 """One blow: the attack roll, the defence, and what lands."""
 
 from rules.dice import total
-from rules.events import Modifier
+from rules.events import Modifier, net
 from rules.gurps import contests, defences, effects
 from rules.gurps import events as e
 from rules.gurps.body import RANDOM, WEAPON, Spot, random_spot
@@ -17,17 +17,15 @@ from rules.gurps.to_hit import Skill, grazes, past_half_range, pressure, slam_da
 def attack(scene: GurpsScene, turn: Turn, strike: Strike, say: str) -> None:
     """Roll to hit. A blow that can be defended is left in `turn.incoming`."""
     attacker, target = scene.fight[turn.fighter], scene.fight.get(strike.target)
+    if strike.step == 0:
+        turn.thwarted = []
     if target is None or not target.standing:
         return scene.emit(e.BlowLost(attacker.name, strike.name, f"{strike.target} is out"))
-    if strike.weapon and (state := attacker.arms.unready.get(strike.weapon.name)):
-        return scene.emit(e.BlowLost(attacker.name, strike.name, f"it is {state}"))
-    if strike.weapon and (why := attacker.arms.barred.get(strike.weapon.name)):
+    if why := _hindrance(attacker, strike):
         return scene.emit(e.BlowLost(attacker.name, strike.name, why))
     skill = to_hit(attacker, target, strike)
     if skill.effective < LEAST_SKILL:
         return scene.emit(e.BlowLost(attacker.name, strike.name, "no chance of a hit is left"))
-    if strike.step == 0:
-        turn.thwarted = []
     weight = pressure(attacker, strike, thwarted=target.name in turn.thwarted)
     roll, incoming = _roll_to_hit(scene, attacker, strike, skill, weight, say)
     effects.after_strike(attacker, strike)
@@ -37,7 +35,7 @@ def attack(scene: GurpsScene, turn: Turn, strike: Strike, say: str) -> None:
     if incoming is None:
         turn.thwarted.append(target.name)
         if strike.weapon and strike.weapon.limb == "foot":
-            keep_footing(scene, attacker, 2 * (strike.maneuver == "defensive"))
+            keep_footing(scene, attacker, net(attacker.afflictions()) + 2 * (strike.maneuver == "defensive"))
         return None
     if strike.aimed_at == RANDOM:
         dice = scene.dice.roll(3)
@@ -48,6 +46,16 @@ def attack(scene: GurpsScene, turn: Turn, strike: Strike, say: str) -> None:
     else:
         turn.incoming = incoming
     return None
+
+
+def _hindrance(attacker: GurpsFighter, strike: Strike) -> str:
+    """What has befallen the weapon or the limb since the turn began."""
+    arms = attacker.arms
+    if strike.weapon is None:
+        return "no hand is free" if strike.grapple and not arms.hands else ""
+    if state := arms.state_of(strike.weapon):
+        return f"it is {state}"
+    return arms.barred.get(strike.weapon.name, "")
 
 
 def _roll_to_hit(
@@ -179,9 +187,8 @@ def _land(scene: GurpsScene, attacker: GurpsFighter, target: GurpsFighter, blow:
 
 
 def _slam(scene: GurpsScene, attacker: GurpsFighter, target: GurpsFighter, strike: Strike) -> None:
-    velocity = strike.order.distance or attacker.slowed(attacker.sheet.move)
-    if strike.maneuver != "move" and strike.order.distance is None:
-        velocity = max(1, velocity // 2)
+    run = attacker.slowed(attacker.sheet.move) // (1 if strike.maneuver == "move" else 2)
+    velocity = max(1, run if strike.order.distance is None else strike.order.distance)
     force = with_maneuver(slam_damage(attacker.sheet.hp, velocity), strike.maneuver, swung=False)
     dealt = Harm(scene, attacker, force.plus(attacker.db))
     taken = Harm(scene, target, slam_damage(target.sheet.hp, velocity))

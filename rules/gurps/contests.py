@@ -1,23 +1,24 @@
 """Quick Contests: feints, disarms, breaking free and takedowns. The one who acts rolls first."""
 
+from rules.attacks import limb_penalties
 from rules.events import net
+from rules.gurps.deeds import feinting_weapon
 from rules.gurps.events import Befell, Feinted
 from rules.gurps.injury import GurpsScene, fall, put_to_test
 from rules.gurps.sheet import GurpsWeapon
 from rules.gurps.state import Feint, GurpsFighter
-from rules.gurps.to_hit import GRAPPLING, in_melee
+from rules.gurps.to_hit import GRAPPLING, in_melee, too_weak
 from rules.names import fold
 from rules.orders import Act, Escape
 
 
 def feint(scene: GurpsScene, fighter: GurpsFighter, order: Act, maneuver: str) -> None:
-    target = scene.fight[order.target]
-    parts = in_melee(fighter, target.name, maneuver) + fighter.afflictions()
+    target, weapon = scene.fight[order.target], feinting_weapon(fighter, order)
+    parts = limb_penalties(fighter.sheet.traits, fighter.arms, weapon) + too_weak(fighter, weapon)
+    parts += in_melee(fighter, target.name, maneuver) + fighter.afflictions()
     parts += fighter.condition_modifiers("attacks")
-    mine = put_to_test(
-        scene, fighter, "feint", fighter.arms.pick(order.weapon).skill + net(parts) + order.modifier
-    )
-    melee = [weapon.skill for weapon in target.sheet.arsenal if weapon.melee]
+    mine = put_to_test(scene, fighter, "feint", weapon.skill + net(parts) + order.modifier)
+    melee = [each.skill for each in target.sheet.arsenal if each.melee]
     theirs = put_to_test(scene, target, "resist", max(target.sheet.best_of("Shield", "Cloak"), *melee))
     penalty = max(0, mine.margin - (theirs.margin if theirs.success else 0)) if mine.success else 0
     if penalty:
@@ -29,7 +30,9 @@ def disarm(scene: GurpsScene, fighter: GurpsFighter, weapon: GurpsWeapon, target
     if (theirs := target.weapon_in_hand) is None:
         return
     catching = 2 * any(word in fold(weapon.name).split() for word in ("jitte", "sai"))
-    wrench = put_to_test(scene, fighter, "disarm", _grip_on(fighter, weapon) + catching)
+    wrench = put_to_test(
+        scene, fighter, "disarm", _grip_on(fighter, weapon, net(fighter.afflictions())) + catching
+    )
     hold = put_to_test(scene, target, "keep hold", _grip_on(target, theirs) + 2 * theirs.two_handed)
     lead = wrench.margin - hold.margin
     if wrench.verdict == "critical failure":
@@ -43,17 +46,16 @@ def disarm(scene: GurpsScene, fighter: GurpsFighter, weapon: GurpsWeapon, target
         scene.emit(Befell(target.name, "keeps", theirs.name))
 
 
-def _grip_on(fighter: GurpsFighter, weapon: GurpsWeapon) -> int:
+def _grip_on(fighter: GurpsFighter, weapon: GurpsWeapon, off_dx: int = 0) -> int:
     """Skill based on DX or on ST, whichever is better; with a gun, the plain attribute."""
     sheet = fighter.sheet
-    return max(sheet.dx, sheet.st) + (0 if weapon.ranged else weapon.skill - sheet.dx)
+    return max(sheet.dx + off_dx, sheet.st) + (0 if weapon.ranged else weapon.skill - sheet.dx)
 
 
 def break_free(scene: GurpsScene, fighter: GurpsFighter, order: Escape) -> None:
     holder = scene.fight[fighter.grips[0].by]
     two_hands = holder.arms.hands == 2
-    pinned = any(fold(condition.label) == "pinned" for condition in fighter.conditions)
-    grip = 5 * two_hands + 5 * pinned - 4 * bool(holder.stun)
+    grip = 5 * two_hands + 5 * fighter.marked("pinned") - 4 * bool(holder.stun)
     mine = put_to_test(scene, fighter, "ST", _wrestling_st(fighter) + order.modifier)
     theirs = put_to_test(scene, holder, "ST", _wrestling_st(holder) + grip)
     if free := mine.margin > theirs.margin:

@@ -104,6 +104,7 @@ def _defend(scene: GurpsScene, fighter: GurpsFighter, order: Defend) -> None:
         raise Illegal(f"No blow is waiting for {fighter.name}'s defence.")
     else:
         fighter.standing_defence = None if order.kind == "ask" else structs.replace(order, say="")
+        fighter.stance.overruled = True
         fighter.revision += 1
 
 
@@ -132,7 +133,10 @@ def repeatable(fight: GurpsFight, fighter: GurpsFighter) -> list[Order]:
     for order in fighter.last_orders:
         if isinstance(order, Attack) and order.kind == "charge":
             order = structs.replace(order, kind="strike", slam=False, distance=None, maneuver="")
-        orders.append(respread(fight, fighter, structs.replace(order, say="")))
+        order = respread(fight, fighter, structs.replace(order, say=""))
+        if isinstance(order, Attack | Aim) and order.target in fighter.distances:
+            order = structs.replace(order, distance=None)  # either of the two may have given a newer one
+        orders.append(order)
     return orders
 
 
@@ -149,9 +153,9 @@ def standing_orders(fight: GurpsFight, fighter: GurpsFighter) -> tuple[Order, ..
 
 
 def full_defence(fighter: GurpsFighter) -> tuple[Order, ...]:
-    """All-Out Defense, on the standing choice if there is one."""
+    """All-Out Defense, on the standing choice if there is one, else on the best defence."""
     usual = fighter.standing_defence
-    choice = usual if usual and usual.kind in ("parry", "dodge") else Defend(kind="dodge")
+    choice = usual if usual and usual.kind in ("parry", "dodge") else defences.strongest(fighter)
     return (structs.replace(choice, all_out=True),)
 
 

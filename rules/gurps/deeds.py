@@ -4,6 +4,7 @@ from msgspec import structs
 
 from rules.errors import Illegal
 from rules.gurps.checks import score_for
+from rules.gurps.sheet import GurpsWeapon
 from rules.gurps.state import GurpsFight, GurpsFighter
 from rules.gurps.steps import Deed
 from rules.names import find, fold
@@ -60,10 +61,17 @@ def _item(fighter: GurpsFighter, text: str) -> str:
 
 def to_ready(fighter: GurpsFighter) -> list[str]:
     """The most pressing first: what cannot strike, then what is part-loaded, then what is stowed."""
-    unready = fighter.arms.unready
-    pressing = [item for item, state in unready.items() if state != "stowed"]
-    loaded = [w.name for w in fighter.sheet.weapons if w.shots and w.name in fighter.fired]
-    return list(dict.fromkeys([*pressing, *loaded, *unready]))
+    arms = fighter.arms
+    pressing = [item for item, state in arms.unready.items() if state != "stowed"]
+    empty = [w.name for w in arms.weapons if arms.state_of(w) == "empty"]
+    loaded = [w.name for w in arms.weapons if w.shots and w.name in fighter.fired]
+    return list(dict.fromkeys([*pressing, *empty, *loaded, *arms.unready]))
+
+
+def feinting_weapon(fighter: GurpsFighter, order: Act) -> GurpsWeapon:
+    """The one named, else the first that is ready for melee."""
+    arms = fighter.arms
+    return arms.pick(order.weapon or next((weapon.label for weapon in arms.ready if weapon.melee), ""))
 
 
 def aimed_weapon(fighter: GurpsFighter, order: Aim) -> str:
@@ -100,7 +108,7 @@ def _obstacle(fight: GurpsFight, fighter: GurpsFighter, order: Act, maneuver: st
             return f"{name}'s {order.weapon} is ready already. Attack with it, or choose another maneuver."
         case "feint" if maneuver == "move":
             return "A feint cannot be part of a Move and Attack. Feint without moving."
-        case "feint" if fighter.arms.pick(order.weapon).ranged:
+        case "feint" if feinting_weapon(fighter, order).ranged:
             return "A feint is made in melee. Name a melee “weapon”."
         case "takedown" if not any(grip.by == name for grip in fight[order.target].grips):
             return f"A takedown needs a hold. Use /grapple on {order.target} first."

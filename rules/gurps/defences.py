@@ -7,7 +7,7 @@ from rules.errors import Illegal
 from rules.events import Modifier, modifiers, net, typed
 from rules.gurps.body import WEAPON
 from rules.gurps.sheet import GurpsWeapon
-from rules.gurps.state import DefenceKind, GurpsFighter, Incoming
+from rules.gurps.state import UNAWARE, DefenceKind, GurpsFighter, Incoming, Stance
 from rules.gurps.steps import ALL_OUT, COMMITTED, Strike
 from rules.orders import Defend
 from rules.words import listing
@@ -51,7 +51,7 @@ def kind_of(order: Defend) -> DefenceKind:
 
 def legal(defender: GurpsFighter, attacker: str, blow: Incoming) -> list[Defence]:
     """Without a new retreat, in the order that breaks ties: dodge, parries, block."""
-    if defender.stance.maneuver in ALL_OUT:
+    if defender.stance.maneuver in ALL_OUT or defender.marked(UNAWARE):
         return []
     strike = blow.strike
     found = [*_dodge(defender), *_parries(defender, strike), *_block(defender, strike)]
@@ -111,7 +111,8 @@ def answer(defender: GurpsFighter, attacker: str, blow: Incoming, order: Defend)
 def standing_choice(defender: GurpsFighter, attacker: str, blow: Incoming) -> Defence | None:
     """What the fighter chose beforehand, if it is legal against this blow."""
     defences = legal(defender, attacker, blow)
-    for order in (defender.stance.increased, defender.standing_defence):
+    all_out = None if defender.stance.overruled else defender.stance.increased
+    for order in (all_out, defender.standing_defence):
         if order and order.kind == "best":
             return best(defences)
         if order and (defence := _matching(defender, defences, order)):
@@ -119,6 +120,18 @@ def standing_choice(defender: GurpsFighter, attacker: str, blow: Incoming) -> De
                 defence = retreating(defender, defence)
             return _personal(defence, order)
     return None
+
+
+def strongest(defender: GurpsFighter) -> Defend:
+    """The kind of defence with the best score, before anything is known of the blow."""
+    sheet = defender.sheet
+    parries = [weapon.base_parry or 0 for weapon in parrying_weapons(defender) if weapon.limb != "fist"]
+    scores = {
+        Defend(kind="dodge"): defender.slowed(sheet.dodge),
+        Defend(kind="parry"): parries[0] if parries else 0,
+        Defend(kind="parry", using="shield"): 0 if defender.shield in defender.items else sheet.block or 0,
+    }
+    return max(scores, key=scores.__getitem__)
 
 
 def parrying_weapons(defender: GurpsFighter) -> list[GurpsWeapon]:
@@ -208,9 +221,13 @@ def _parries(defender: GurpsFighter, strike: Strike) -> list[Defence]:
         weapons = [w for w in weapons if (at := defender.weapon_in_hand) and w.name == at.name]
     if stance.maneuver in COMMITTED:
         weapons = [w for w in weapons if w.name not in stance.attacked_with]
-    if stance.maneuver != "defensive":
-        weapons = [w for w in weapons if w.name not in stance.unbalanced]
+    weapons = [w for w in weapons if w.name not in stance.unbalanced or _recovered(stance, w.name)]
     return [parry for weapon in weapons if (parry := _parry(defender, weapon, strike.weapon))]
+
+
+def _recovered(stance: Stance, item: str) -> bool:
+    """A Defensive Attack lets its unbalanced weapon parry, in place of the +1 with something else."""
+    return stance.maneuver == "defensive" and item in stance.attacked_with and stance.guarded_by in ("", item)
 
 
 def _parry(defender: GurpsFighter, weapon: GurpsWeapon, against: GurpsWeapon | None) -> Defence | None:
@@ -245,11 +262,12 @@ def spend(defender: GurpsFighter, attacker: str, defence: Defence) -> None:
     """Remember a defence for the rest of the turn."""
     stance = defender.stance
     item = defence.weapon.name if defence.weapon else defender.shield
-    if defence.kind != "dodge" and _guarding(defender, item):
+    if defence.kind != "dodge" and (_guarding(defender, item) or item in stance.unbalanced):
         stance.guarded_by = item
     if defence.kind == "parry":
         stance.parries[item] = stance.parries.get(item, 0) + 1
     stance.blocked |= defence.kind == "block"
     stance.retreated_from = attacker if defence.retreat else stance.retreated_from
     stance.defended = True
+    stance.strained |= stance.maneuver == "nothing" and defender.hp <= 0
     defender.aim = None

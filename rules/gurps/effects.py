@@ -42,9 +42,10 @@ def after_strike(fighter: GurpsFighter, strike: Strike) -> None:
         fighter.aim = None
     if weapon.propelled == "thrown" and not weapon.unarmed:
         fighter.items[weapon.name] = "dropped"
-    elif weapon.unready:
+        return
+    if weapon.unready:
         fighter.items[weapon.name] = "unready"
-    elif weapon.shots:
+    if weapon.shots:
         fighter.fired[weapon.name] = fighter.fired.get(weapon.name, 0) + strike.shots
 
 

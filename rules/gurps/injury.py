@@ -106,7 +106,8 @@ class Harm:
     def _shake(self, target: GurpsFighter, spot: Spot, injury: int, *, major: bool) -> None:
         sheet = target.sheet
         part = "torso" if spot.part == "groin" and sheet.protected_groin else spot.part
-        target.shock_injury += injury * (2 if (part, self.damage.kind) == ("groin", "cr") else 1)
+        target.shock_injury += injury
+        target.groin_injury += injury if (part, self.damage.kind) == ("groin", "cr") else 0
         shocked = not sheet.high_pain_threshold and injury >= max(1, sheet.hp // 10)
         if major or (shocked and part in ("skull", "face", "eye", "vitals")):
             modifier = (_KNOCKDOWN.get(part, 0) if major else 0) + 3 * sheet.high_pain_threshold

@@ -51,6 +51,7 @@ class Plan:
                     blow, both_on_one=blow.trade == attacks.DUAL_NAME and blows[0].target == blows[1].target
                 )
             self.budget.arms = self.fighter.arms
+            order = attacks.with_weapon_named(order, blows)  # `times` repeats the blow, not the default
 
     def _begin_if_new(self, opened: int) -> None:
         if len(self.budget.maneuvers) > opened:
@@ -135,7 +136,9 @@ def _check_means(fighter: GurpsFighter, strike: Strike) -> None:
     if order.shots is not None:
         raise Illegal(f"“shots” is for ranged weapons, and {strike.name} is not one. Leave it out.")
     if order.distance is not None and order.kind == "charge":
-        if order.distance > (move := fighter.slowed(fighter.sheet.move)):
+        move = fighter.slowed(fighter.sheet.move)
+        # A slam's distance is the closing speed, and the foe may be running too.
+        if order.distance > move * (2 if order.slam else 1):
             raise Illegal(
                 f"{fighter.name} can run {count(move, 'yard')} in a turn. Close in with /act do:move."
             )

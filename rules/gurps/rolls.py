@@ -17,7 +17,7 @@ def judge(roll: int, skill: int, *, critical_skill: int | None = None, ranged: b
     sharp = skill if critical_skill is None else critical_skill
     if roll <= min(6, max(4, sharp - 10)):
         return "critical success"
-    if roll == 18 or (roll == 17 and skill <= 15) or (roll >= max(skill, LEAST_SKILL) + 10 and not ranged):
+    if roll == 18 or (roll == 17 and skill <= 15) or (roll >= skill + 10 and not ranged):
         return "critical failure"
     return "success" if roll <= min(skill, 16) else "failure"
 

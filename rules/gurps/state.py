@@ -21,7 +21,8 @@ POSTURES: dict[str, Posture] = {
     "prone": "lying",
 }
 MENTAL_STUN = ("mental stun", "surprised")
-CONDITIONS = ("stunned", *MENTAL_STUN, "prone", "kneeling", "crouching", "sitting", "standing")
+UNAWARE = "unaware"
+CONDITIONS = ("stunned", *MENTAL_STUN, UNAWARE, "prone", "kneeling", "crouching", "sitting", "standing")
 CONDITIONS_THAT_END_A_FIGHT = ("unconscious", "dead")
 MOST_SHOCK = 4
 CERTAIN_DEATH = -5  # times HP
@@ -33,6 +34,7 @@ class Stance(Struct, omit_defaults=True):
     maneuver: str = ""
     increased: Defend | None = None  # All-Out Defense's choice
     double: bool = False
+    overruled: bool = False  # a standing choice has been made since, and comes first
     attacked_with: list[str] = []  # items, in the last maneuver
     unbalanced: list[str] = []  # items, in the whole turn
     guarded_by: str = ""  # the item that has taken Defensive Attack's bonus
@@ -40,6 +42,7 @@ class Stance(Struct, omit_defaults=True):
     blocked: bool = False
     retreated_from: str = ""
     defended: bool = False
+    strained: bool = False  # defended while resting at 0 HP or less, which takes the roll after all
     dazed: bool = False  # over a stun, but still defending as if stunned
 
 
@@ -67,6 +70,7 @@ class GurpsFighter(Fighter, kw_only=True, omit_defaults=True):
     sheet: GurpsSheet
     fatigue: int = 0
     shock_injury: int = 0
+    groin_injury: int = 0  # the part of that which shocks twice
     posture: Posture = "standing"
     stun: Literal["", "physical", "mental"] = ""
     crippled: list[Spot] = []
@@ -93,7 +97,12 @@ class GurpsFighter(Fighter, kw_only=True, omit_defaults=True):
     def shock(self) -> int:
         if self.sheet.high_pain_threshold:
             return 0
-        return min(MOST_SHOCK, self.shock_injury // max(1, self.sheet.hp // 10))
+        point = max(1, self.sheet.hp // 10)
+        return sum(min(MOST_SHOCK, injury // point) for injury in (self.shock_injury, self.groin_injury))
+
+    def marked(self, label: str) -> bool:
+        """By a condition of the GM's."""
+        return any(fold(condition.label) == label for condition in self.conditions)
 
     @property
     def reeling(self) -> bool:
@@ -136,7 +145,9 @@ class GurpsFighter(Fighter, kw_only=True, omit_defaults=True):
             if why := self._hindrance(weapon, hands, legs):
                 arms.barred[weapon.name] = why
             if weapon.shots and self.fired.get(weapon.name, 0) >= weapon.shots:
-                arms.unready.setdefault(weapon.name, "empty")
+                arms.empty.add(weapon.label)
+            if weapon.shield:
+                arms.either_hand.add(weapon.name)
         return arms
 
     def _as_wielded(self, weapon: GurpsWeapon) -> GurpsWeapon:
@@ -144,7 +155,7 @@ class GurpsFighter(Fighter, kw_only=True, omit_defaults=True):
             return structs.replace(weapon, unready=True)
         if weapon.unready and weapon.st and 2 * self.sheet.st >= 3 * weapon.st:
             return structs.replace(weapon, unready=False)
-        return structs.replace(weapon, off_hand=False) if weapon.shield and weapon.off_hand else weapon
+        return structs.replace(weapon, off_hand=True) if weapon.shield else weapon
 
     def _hindrance(self, weapon: GurpsWeapon, hands: dict[Side, str], legs: dict[Side, str]) -> str:
         if weapon.limb in ("foot", "striker"):
@@ -153,7 +164,7 @@ class GurpsFighter(Fighter, kw_only=True, omit_defaults=True):
             return next(iter(hands.values()), "")
         if weapon.limb == "fist":
             return ""
-        if weapon.off_hand or weapon.shield:
+        if weapon.off_hand:
             return hands.get("left", "")
         # What a crippled hand let fall can be taken up in the other; what a held one has cannot.
         return why if (why := hands.get("right", "")).endswith("held") else ""
@@ -259,7 +270,7 @@ class GurpsFighter(Fighter, kw_only=True, omit_defaults=True):
         if means("stunned", "stun", *MENTAL_STUN):
             self.stun, self.stance.dazed = "", False
         if means("shock", f"shock -{self.shock}"):
-            self.shock_injury = 0
+            self.shock_injury = self.groin_injury = 0
         if means("fatigued", "fatigue", f"{self.fp} FP"):
             self.fatigue = 0
         self.crippled = [spot for spot in self.crippled if not means("crippled", f"{spot} crippled")]
@@ -289,6 +300,7 @@ class Turn(Struct, omit_defaults=True):
     fighter: str
     steps: list[Step]
     shock_injury: int  # as the turn began: that much wears off at its end
+    groin_injury: int = 0
     incoming: Incoming | None = None
     asked: bool = False
     unattended: bool = False  # the rest of its prompts take the best defence
@@ -307,7 +319,9 @@ class GurpsFight(Fight[GurpsFighter], kw_only=True, tag="gurps"):
 
     @property
     def order_of_play(self) -> list[GurpsFighter]:
-        return sorted(self.present, key=lambda f: (-f.sheet.speed, -f.sheet.dx, f.id))
+        # An undo can give the turn back to someone who has since left, and it must pass on from there.
+        lineup = [fighter for fighter in self.fighters if not fighter.absent or fighter.name == self.up]
+        return sorted(lineup, key=lambda f: (-f.sheet.speed, -f.sheet.dx, f.id))
 
     @property
     def current(self) -> GurpsFighter | None:

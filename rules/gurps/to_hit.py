@@ -15,6 +15,7 @@ MOVE_AND_ATTACK_CAP = 9
 _CAP = f"capped at {MOVE_AND_ATTACK_CAP}"
 MOST_EVALUATE = 3
 LEAST_DECEPTIVE_SKILL = 10
+MOST_SLAM_DICE = 100  # as for any weapon: a sheet's HP and Move could ask for millions
 _RANGE_STEPS = (2, 3, 5, 7, 10, 15)  # yards; each is another -1, and the row repeats at ten times these
 _RAPID_FIRE_STEPS = (5, 9, 13, 17, 25, 50, 100, 200, 400, 800)  # shots; each is another +1
 _POSTURE = {"lying": -4, "kneeling": -2, "sitting": -2, "crouching": -2}
@@ -55,10 +56,8 @@ def to_hit(attacker: GurpsFighter, target: GurpsFighter, strike: Strike) -> Skil
         base = weapon.skill
     else:
         base = attacker.sheet.best_of(*(("Brawling", "Sumo Wrestling") if order.slam else GRAPPLING))
-    parts = strike.penalties + modifiers(
-        (str(strike.aimed_at), _location_penalty(target, strike)),
-        ("too weak for it", min(0, attacker.sheet.st - weapon.st) if weapon else 0),
-    )
+    parts = strike.penalties + modifiers((str(strike.aimed_at), _location_penalty(target, strike)))
+    parts += too_weak(attacker, weapon) if weapon else []
     if weapon and weapon.ranged:
         parts += _ranged(attacker, target, strike, weapon)
     else:
@@ -73,6 +72,10 @@ def to_hit(attacker: GurpsFighter, target: GurpsFighter, strike: Strike) -> Skil
     if capped(strike):
         parts += modifiers((_CAP, min(0, MOVE_AND_ATTACK_CAP - base - net(parts))))
     return Skill(base, parts, order.telegraphic)
+
+
+def too_weak(attacker: GurpsFighter, weapon: GurpsWeapon) -> list[Modifier]:
+    return modifiers(("too weak for it", min(0, attacker.sheet.st - weapon.st)))
 
 
 def grazes(strike: Strike, roll: int, skill: int) -> bool:
@@ -155,5 +158,5 @@ def with_maneuver(damage: Damage, maneuver: str, *, swung: bool) -> Damage:
 def slam_damage(hp: int, velocity: int) -> Damage:
     hundredths = hp * velocity
     if hundredths >= 100:
-        return Damage((hundredths + 50) // 100)
+        return Damage(min(MOST_SLAM_DICE, (hundredths + 50) // 100))
     return Damage(1, -3 if hundredths <= 25 else -2 if hundredths <= 50 else -1)

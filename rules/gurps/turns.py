@@ -85,22 +85,29 @@ def _begin_turn(scene: GurpsScene, fighter: GurpsFighter, *, waits: bool) -> boo
     if fight.between_rounds:
         fight.opened_round = fight.round
         scene.emit(RoundBegan(fight.round))
-    if fighter.orders and fighter.stun:
+    if fighter.stun and not _restful(fighter.orders):
         scene.emit(HandedBack(fighter.name, "A stunned fighter can only Do Nothing."))
-    elif fighter.orders:
+    elif fighter.orders and not fighter.stun:
         fighter.last_orders = fighter.orders
     fighter.give(())
     fighter.done = False
-    fight.up, fight.turn = fighter.name, Turn(fighter.name, steps, fighter.shock_injury)
+    fight.up, fight.turn = fighter.name, Turn(fighter.name, steps, fighter.shock_injury, fighter.groin_injury)
     fight.played += 1
-    resting = not fighter.stance.defended and all(isinstance(o, Act) and o.do == "nothing" for o in orders)
+    if fighter.hp <= 0 and (fighter.stance.strained or not _restful(orders)):
+        _stay_conscious(scene, fighter)
     effects.start_turn(fighter)
-    if fighter.hp <= 0 and not resting:
-        score = fighter.sheet.ht - -fighter.hp // fighter.sheet.hp
-        scene.emit(Acted(fighter.name, "stay conscious"))
-        if not put_to_test(scene, fighter, "HT", score).success:
-            put_out(scene, fighter, "unconscious")
     return True
+
+
+def _restful(orders: tuple[Order, ...]) -> bool:
+    return all(isinstance(order, Act) and order.do == "nothing" for order in orders)
+
+
+def _stay_conscious(scene: GurpsScene, fighter: GurpsFighter) -> None:
+    multiples_below_zero = abs(fighter.hp) // fighter.sheet.hp
+    scene.emit(Acted(fighter.name, "stay conscious"))
+    if not put_to_test(scene, fighter, "HT", fighter.sheet.ht - multiples_below_zero).success:
+        put_out(scene, fighter, "unconscious")
 
 
 def _play_on(scene: GurpsScene, turn: Turn) -> bool:
@@ -197,19 +204,25 @@ def _end_turn(scene: GurpsScene, turn: Turn) -> None:
     fighter = scene.fight[turn.fighter]
     effects.end_maneuver(fighter)
     fighter.shock_injury = max(0, fighter.shock_injury - turn.shock_injury)
+    fighter.groin_injury = max(0, fighter.groin_injury - turn.groin_injury)
     fighter.feints = [feint for feint in fighter.feints if feint.fresh]
     for feint in fighter.feints:
         feint.fresh = False
     if fighter.stun and fighter.standing and fighter.stance.maneuver == "nothing":
-        sheet = fighter.sheet
-        against, score = (
-            ("HT", sheet.ht) if fighter.stun == "physical" else ("IQ", sheet.iq + 6 * sheet.combat_reflexes)
-        )
-        if put_to_test(scene, fighter, against, score).success:
-            fighter.stun, fighter.stance.dazed = "", True
-        scene.emit(Befell(fighter.name, "still stunned" if fighter.stun else "recovers"))
+        _shake_off_stun(scene, fighter)
     scene.tick_conditions(fighter)
     pass_turn(scene)
+
+
+def _shake_off_stun(scene: GurpsScene, fighter: GurpsFighter) -> None:
+    sheet = fighter.sheet
+    if fighter.stun == "physical":
+        roll = put_to_test(scene, fighter, "HT", sheet.ht)
+    else:
+        roll = put_to_test(scene, fighter, "IQ", sheet.iq + 6 * sheet.combat_reflexes)
+    if roll.success:
+        fighter.stun, fighter.stance.dazed = "", True
+    scene.emit(Befell(fighter.name, "still stunned" if fighter.stun else "recovers"))
 
 
 def review(scene: GurpsScene) -> None:

@@ -98,6 +98,7 @@ def review(scene: Scene[PoolFight]) -> None:
     for fighter in fight.fighters:
         if not fighter.standing:
             fight.release(fighter)
+            fighter.orders, fighter.done = (), False
     for fighter in fight.standing:
         try:
             work_out(fight, fighter, fighter.orders)

@@ -102,9 +102,7 @@ class Round:
 
     def _strike(self, rolled: _Rolled, strike: Strike) -> None:
         attacker, weapon = rolled.fighter, strike.blow.weapon
-        meant = self.fight[strike.blow.target]
-        others = (f for f in self.fight.standing if f.side == meant.side and f is not attacker)
-        target = meant if meant.standing else next(others, None)
+        target = self._target(attacker, self.fight[strike.blow.target])
         bonus = self._after_losses(rolled) + modifiers(("charge", strike.speed))
         total = rolled.roll.total + net(bonus)
         if weapon and attacker.unready.get(weapon.name) == "knocked away":
@@ -114,14 +112,7 @@ class Round:
         if total <= 0:
             return self._lose(rolled, f"too weak to land, at {total}")
 
-        guard = self.plans[target.name].guard
-        meeting = meet(target, guard, strike.kind, self.dice_lost[target.name])
-        defence = None
-        if meeting and guard:
-            thrown = roll(self.scene.dice, meeting.dice)
-            with_what = meeting.weapon.label if meeting.weapon else ""
-            said = self._say(target, guard.order.say)
-            defence = e.Defence(meeting.kind, thrown, thrown.total + net(meeting.modifiers), with_what, said)
+        defence, defence_modifiers = self._defend(target, strike)
         count = rolls.difficulty_dice(strike.difficulty, size=target.sheet.size, defended=bool(defence))
         difficulty = roll(self.scene.dice, count) if count else None
         against = sum(max(0, part.total) for part in (defence, difficulty) if part)
@@ -137,10 +128,10 @@ class Round:
                 rolled.roll,
                 bonus,
                 defence,
-                meeting.modifiers if meeting else [],
+                defence_modifiers,
                 difficulty,
                 strike.stunts,
-                meant_for="" if target is meant else meant.name,
+                meant_for="" if target.name == strike.blow.target else strike.blow.target,
                 say=self._say(attacker, rolled.say),
             )
         )
@@ -151,6 +142,21 @@ class Round:
         elif defence and defence.weapon and defence.total > total and weapon and strike.can_be_disarmed:
             self._disarm(attacker, weapon.name, defence.total, total)
         return None
+
+    def _target(self, attacker: PoolFighter, meant: PoolFighter) -> PoolFighter | None:
+        """A blow at someone who is out goes to the first of that side still standing."""
+        others = (f for f in self.fight.standing if f.side == meant.side and f is not attacker)
+        return meant if meant.standing else next(others, None)
+
+    def _defend(self, target: PoolFighter, strike: Strike) -> tuple[e.Defence | None, list[Modifier]]:
+        guard = self.plans[target.name].guard
+        meeting = meet(target, guard, strike.kind, self.dice_lost[target.name])
+        if guard is None or meeting is None:
+            return None, []
+        thrown = roll(self.scene.dice, meeting.dice)
+        total, weapon = thrown.total + net(meeting.modifiers), meeting.weapon.label if meeting.weapon else ""
+        said = self._say(target, guard.order.say)
+        return e.Defence(meeting.kind, thrown, total, weapon, said), meeting.modifiers
 
     def _hit(self, attacker: PoolFighter, target: PoolFighter, strike: Strike, margin: int) -> None:
         count = strike.damage_to(target, margin)
@@ -179,7 +185,7 @@ class Round:
         )
 
     def _hold(self, attacker: PoolFighter, target: PoolFighter, count: int, *, by_net: bool) -> None:
-        grips = (h for h in target.holds if h.by == attacker.name and not h.net and not h.ending)
+        grips = (hold for hold in target.holds if hold.by == attacker.name and not hold.net)
         if not by_net and (grip := next(grips, None)):
             grip.dice += count
         elif count:
@@ -250,7 +256,8 @@ class Round:
             fighter.holds = [hold for hold in fighter.holds if not hold.ending]
             if fighter.out:
                 self.fight.release(fighter)
-        for fighter in fighters:
+        # The held come last, so that a grappler who flees or surrenders has let go by then.
+        for fighter in sorted(fighters, key=lambda fighter: bool(fighter.holds)):
             plan = self.plans[fighter.name]
             fighter.spend_fate(plan.fate)
             self._aim(fighter, plan)
