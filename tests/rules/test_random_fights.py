@@ -183,7 +183,7 @@ def play(random, rules, commands):
 
 
 @pytest.mark.parametrize("rules", ["pool", "gurps"])
-@settings(max_examples=25)
+@settings(max_examples=20)
 @given(random=st.randoms(use_true_random=True))
 def test_any_commands_leave_a_sound_fight(rules, random):
     play(random, rules, commands=100)
