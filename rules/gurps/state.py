@@ -153,9 +153,14 @@ class GurpsFighter(Fighter, kw_only=True, omit_defaults=True):
     def _as_wielded(self, weapon: GurpsWeapon) -> GurpsWeapon:
         if weapon.propelled == "thrown" and not weapon.unarmed:
             return structs.replace(weapon, unready=True)
-        if weapon.unready and weapon.st and 2 * self.sheet.st >= 3 * weapon.st:
+        if weapon.unready and self._keeps_ready(weapon):
             return structs.replace(weapon, unready=False)
         return structs.replace(weapon, off_hand=True) if weapon.shield else weapon
+
+    def _keeps_ready(self, weapon: GurpsWeapon) -> bool:
+        """By great strength, or by thrusting with what only a swing unreadies."""
+        swings = any(mode.swung for mode in self.sheet.weapons if mode.name == weapon.name)
+        return 0 < 3 * weapon.st <= 2 * self.sheet.st or (swings and weapon.melee and not weapon.swung)
 
     def _hindrance(self, weapon: GurpsWeapon, hands: dict[Side, str], legs: dict[Side, str]) -> str:
         if weapon.limb in ("foot", "striker"):

@@ -162,3 +162,9 @@ def test_no_accepted_plan_has_more_blows_than_the_rules_allow(rules, extra, rate
             assert len(trade) <= most
             assert maneuver.kind != "move" or trade[0].order.special == "dual"
     assert not attacks
+
+
+def test_under_strict_limbs_a_second_punch_is_the_other_hands():
+    bench = armed("Extra Attack 1", limbs="strict")
+    bench.attack("Ana", "Post 1", weapon="Punch", times=2)
+    assert bench.seen("attack", "skill") == [16, 12]

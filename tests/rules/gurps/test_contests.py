@@ -152,3 +152,29 @@ def test_the_loser_of_a_takedown_falls(st, fallen):
     bench.act("Orc", "nothing")
     bench.act("Ana", "takedown", target="Orc")
     assert [fighter.name for fighter in bench.fight.fighters if fighter.posture == "lying"] == fallen
+
+
+def test_a_stunned_holder_is_easier_to_break_from():
+    bench = facing("HT 3, Speed 9")
+    bench.grapple("Ana", "Orc")
+    bench.edit("Ana", condition="stunned")
+    bench.escape("Orc")
+    assert bench.seen("test", "score")[:2] == [10, 11]
+
+
+def test_two_hands_keep_a_better_hold_of_a_weapon():
+    bench = facing(orc="Staff 12 (1 cr, two-handed)")
+    bench.edit("Orc", stats="No Club")
+    bench.rolls(9)
+    bench.attack("Ana", "Orc", location="weapon")
+    assert bench.seen("test", "score") == [16, 14]
+
+
+def test_a_stun_in_mid_turn_ends_the_turn():
+    bench = facing("Extra Attack 1")
+    bench.edit("Orc", stats="Club 12 (6 pi)")
+    bench.parry("Orc")
+    bench.rolls(10, 8, 10, 12)
+    bench.attack("Ana", "Orc", weapon="Punch")
+    bench.attack("Ana", "Orc", weapon="Kick", modifier=10)
+    assert (bench["Ana"].stun, bench.seen("attack", "weapon")) == ("physical", ["Punch"])

@@ -222,3 +222,37 @@ def test_a_weapon_that_parries_a_kick_may_cut_the_leg(skills, struck):
     bench.rolls(7, 10, 13)
     beset(bench, weapon="Kick")
     assert bench.seen("damage", "location") == struck
+
+
+@pytest.mark.parametrize(
+    ("own", "defences"),
+    [
+        ({"maneuver": "defensive"}, [("block", 12), ("parry", 12)]),
+        ({"maneuver": "defensive", "weapon": "Kick", "modifier": 2}, [("block", 11), ("parry", 12)]),
+        ({"maneuver": "committed-strong", "weapon": "Punch"}, [("block", 8), ("parry", 9)]),
+    ],
+)
+def test_a_maneuvers_bonus_goes_to_one_item_and_commitment_rules_out_retreat(own, defences):
+    bench = facing(defence=BLOCK | {"retreat": True})
+    bench.attack("Ana", "Orc 2", **own)
+    beset(bench, times=2)
+    bench.parry("Ana")
+    assert anas(bench) == defences
+
+
+def test_a_botched_block_leaves_no_block_until_a_ready():
+    bench = facing(defence=BLOCK)
+    bench.rolls(10, 17)
+    beset(bench)
+    bench.act("Orc 2", "nothing")
+    beset(bench)
+    assert "Block 10" not in offered(bench) and offered(bench)
+
+
+def test_db_is_no_help_against_a_disarm():
+    assert beset(facing("Sword 16 (1d cut), DB 2", DODGE), location="weapon", modifier=6) == [("dodge", 9)]
+
+
+def test_arrows_are_parried_by_their_own_skill():
+    bench = facing("Sword 16 (1d cut), Skill Parry Missile Weapons 12", PARRY)
+    assert beset(bench, weapon="Bow") == [("parry", 9)]

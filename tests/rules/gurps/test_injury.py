@@ -179,3 +179,13 @@ def test_resting_at_no_hp_takes_a_roll_only_after_a_defence():
 def test_fatigue_comes_off_fp_before_hp():
     orc = struck("13 fat")["Orc"]
     assert (orc.fp, orc.hp) == (-3, 7)
+
+
+def test_a_critical_failure_against_knockdown_is_unconsciousness():
+    assert struck("6 pi", 18, orc="HT 16, Speed 5")["Orc"].out == "unconscious"
+
+
+def test_shock_makes_a_missed_kick_riskier():
+    bench = struck("3 pi")
+    bench.attack("Orc", "Ana", weapon="Kick")
+    assert bench.seen("test", "against", "score") == [("DX", 7)]

@@ -246,3 +246,35 @@ def test_a_stowed_weapon_needs_a_ready_and_great_strength_keeps_it_ready(st, sta
     next_turn(bench)
     bench.attack("Ana", "Post", weapon="Maul")
     assert bench["Ana"].items == state
+
+
+def test_a_thrown_weapon_leaves_the_hand_in_all_its_modes():
+    bench = facing("Spear/Thrust 14 (1d imp); Spear/Thrown 14 (1d imp, thrown)")
+    bench.attack("Ana", "Post", weapon="Spear/Thrown")
+    with refused("dropped"):
+        bench.attack("Ana", "Post", weapon="Spear/Thrust")
+
+
+def test_telegraphing_wastes_evaluate_and_moving_wastes_aim():
+    bench = facing()
+    bench.act("Ana", "evaluate", target="Post")
+    next_turn(bench)
+    bench.attack("Ana", "Post", telegraphic=True)
+    next_turn(bench)
+    bench.aim("Ana", "Post")
+    next_turn(bench)
+    bench.charge("Ana", "Post", weapon="Rifle")
+    assert bench.seen("attack", "skill") == [20, 10]
+
+
+@pytest.mark.parametrize(("mode", "state"), [("Swing", {"Halberd": "unready"}), ("Thrust", {})])
+def test_only_its_swing_unreadies_a_weapon_that_can_also_thrust(mode, state):
+    bench = facing("Halberd 14 (2d cut or 1d imp, unready)")
+    bench.attack("Ana", "Post", weapon=f"Halberd/{mode}")
+    assert bench["Ana"].items == state
+
+
+def test_a_dual_weapon_attack_may_be_ranged():
+    bench = facing("Colt 14 (1d pi, shots 6); Derringer 13 (1d pi, shots 1, off-hand)")
+    bench.attack("Ana", "Post", weapon="Colt", special="dual")
+    assert (bench.seen("attack", "skill"), bench["Ana"].fired) == ([10, 5], {"Colt": 1, "Derringer": 1})

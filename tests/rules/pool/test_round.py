@@ -182,3 +182,52 @@ def test_a_deed_must_beat_its_difficulty_or_be_a_critical(face, options, result)
     bench.dice(rest=face)
     bench.resolve()
     assert bench.seen("deed", "total", "against", "success") == [result]
+
+
+@pytest.mark.parametrize(("modifier", "free"), [(-2, False), (-1, True)])
+def test_an_escape_must_beat_the_grapplers_current_dice_and_dx(modifier, free):
+    bench = holding()
+    bench.edit("Ana", stats="DX 2", damage=1)
+    bench.escape("Orc", modifier=modifier)
+    bench.resolve()
+    assert bench.seen("escape", "against", "free") == [(14, free)]
+
+
+def test_whoever_is_pinned_before_striking_loses_the_blow():
+    bench = duel(orc="Dice 2")
+    bench.grapple("Ana", "Orc")
+    bench.attack("Orc", "Ana", modifier=5)
+    bench.resolve()
+    assert bench.seen("attack", "fighter") == ["Ana"]
+
+
+def test_a_defence_keeps_one_die_whatever_is_lost():
+    bench = duel("Dice 4, Extra Attack 1", "Dice 4, Armor 50")
+    bench.attack("Ana", "Orc", harder=2, modifier=10)
+    bench.attack("Ana", "Orc")
+    bench.dodge("Orc")
+    bench.act("Orc", "flee")
+    bench.act("Orc", "nothing")
+    bench.resolve()
+    assert bench.seen("attack", "against") == [8, 4]
+
+
+def test_a_weak_hit_on_a_weapon_knocks_nothing_away():
+    bench = holding("Dice 4, Armor 50; Axe +0", location="large weapon")
+    assert (bench.seen("attack", "hit"), bench["Orc"].unready) == ([True], {})
+
+
+def test_whoever_is_knocked_out_does_not_get_away():
+    bench = duel()
+    bench.attack("Ana", "Orc")
+    bench.act("Orc", "flee")
+    bench.resolve()
+    assert bench["Orc"].out == "knocked out"
+
+
+def test_speed_and_the_damage_divisor_are_at_least_one():
+    bench = duel("Dice 4, DX -9", "Dice 4, EN -9")
+    bench.charge("Ana", "Orc")
+    bench.act("Orc", "nothing")
+    bench.resolve()
+    assert bench.seen("damage", "dice") == [16 + 1 - 4]
