@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 from hashlib import sha256
@@ -31,7 +32,9 @@ class Boards:
         background: Background,
         settings: Settings,
         *,
+        lock: Locks,
         posting: Callable[[int], bool],
+        gone: Callable[[int], Awaitable[None]],
     ) -> None:
         """`posting` says whether a result is on its way to a channel; `after_posts` follows when it is in."""
         self._client = client
@@ -39,21 +42,32 @@ class Boards:
         self._fights = Fights(db)
         self._background = background
         self._settings = settings
+        self._channel_lock = lock
         self._posting = posting
+        self._gone = gone
         self._stale: dict[int, bool] = {}  # the fights being served, and whether each has changed since
+        self._held: defaultdict[int, set[int]] = defaultdict(set)  # channel: fights that wait behind results
+        self._unrecorded: dict[int, int] = {}  # fight: its new board, until the database has that
         self._ration = asyncio.Lock()
-        self._locks = Locks()
+        self._board_lock = Locks()
 
     def touch(self, channel_id: int, fight_id: int) -> None:
+        if self._hold(channel_id, fight_id):
+            return
         serving = fight_id in self._stale
         self._stale[fight_id] = True
         if not serving:
             self._background.start(partial(self._serve, channel_id, fight_id))
 
-    async def after_posts(self, channel_id: int, fight_id: int) -> None:
+    async def after_posts(self, channel_id: int) -> None:
         """A new round's board is part of its result, so it does not queue behind other fights' edits."""
-        if not await self._refresh(channel_id, fight_id, edit=False):
-            self.touch(channel_id, fight_id)
+        for fight_id in sorted(self._held.pop(channel_id, ())):
+            await self._refresh(channel_id, fight_id, rationed=False)
+
+    def _hold(self, channel_id: int, fight_id: int) -> bool:
+        if posting := self._posting(channel_id):
+            self._held[channel_id].add(fight_id)
+        return posting
 
     async def _serve(self, channel_id: int, fight_id: int) -> None:
         try:
@@ -61,49 +75,67 @@ class Boards:
                 async with self._ration:
                     await asyncio.sleep(1 / self._settings.board_edits_a_second)
                 self._stale[fight_id] = False
-                if not self._posting(channel_id):
-                    await self._refresh(channel_id, fight_id, edit=True)
-                    await asyncio.sleep(self._settings.seconds_between_board_edits)
+                await self._refresh(channel_id, fight_id, rationed=True)
+                await asyncio.sleep(self._settings.seconds_between_board_edits)
         finally:
             del self._stale[fight_id]
 
-    async def _refresh(self, channel_id: int, fight_id: int, *, edit: bool) -> bool:
-        """False if an edit is still owed."""
+    async def _refresh(self, channel_id: int, fight_id: int, *, rationed: bool) -> None:
         try:
-            async with self._locks(fight_id):
-                record = await self._fights.by_id(fight_id)
-                if record and record.board_wanted > record.board_posted:
+            async with self._board_lock(fight_id):
+                # Under the channel's lock, or the board could show a round whose result is not yet queued.
+                async with self._channel_lock(channel_id):
+                    record = await self._fights.by_id(fight_id)
+                if record is None or self._hold(channel_id, fight_id):
+                    return
+                if record.board_wanted > record.board_posted:
                     await self._move(record)
-                elif record and not record.ended_at:
-                    if not edit:
-                        return False
+                elif rationed and not record.ended_at:
                     await self._edit(record)
+                elif not record.ended_at:
+                    self.touch(channel_id, fight_id)
         except (discord.HTTPException, StorageError, Unreadable, *wire.NETWORK_ERRORS) as error:
             log.warning("Could not update the board in channel %d: %s", channel_id, wire.describe(error))
-            if isinstance(error, StorageError) or wire.is_passing(error):
-                self._background.later(
-                    ("board", fight_id), RETRY_AFTER, partial(self.after_posts, channel_id, fight_id)
-                )
-        return True
+            if wire.is_passing(error):
+                retry = partial(self._refresh, channel_id, fight_id, rationed=False)
+                self._background.later(("board", fight_id), RETRY_AFTER, retry)
+            elif wire.code_of(error) == wire.UNKNOWN_CHANNEL:
+                await self._gone(channel_id)
 
     async def _edit(self, record: Record) -> None:
-        channel = self._client.get_partial_messageable(record.channel_id)
         try:
-            await channel.get_partial_message(record.board_id or 0).edit(**wire.to_edit(board(record)))
+            await self._message(record, record.board_id).edit(**wire.to_edit(board(record)))
         except discord.HTTPException as error:
             if error.code not in _POST_ANEW:
                 raise
             await self._move(record)
+        else:
+            if record.version > record.board_posted:
+                await self._db.commit(fights.board_posted(record, record.board_id))
 
     async def _move(self, record: Record) -> None:
         """To the bottom of the channel, or for an ended fight, away."""
-        channel = self._client.get_partial_messageable(record.channel_id)
-        new_id = None
-        if not record.ended_at:
-            # The same until the new board is on record, so a crash in between posts no second one.
-            nonce = sha256(f"{record.id} {record.board_id}".encode()).hexdigest()[:24]
-            new_id = (await channel.send(**wire.to_send(board(record)), nonce=nonce)).id
+        new_id = None if record.ended_at else await self._post(record)
         if record.board_id:
             with suppress(discord.HTTPException, *wire.NETWORK_ERRORS):  # its buttons go stale by themselves
-                await channel.get_partial_message(record.board_id).delete()
+                await self._message(record, record.board_id).delete()
         await self._db.commit(fights.board_posted(record, new_id))
+        self._unrecorded.pop(record.id, None)
+
+    async def _post(self, record: Record) -> int:
+        message = board(record)
+        if record.id not in self._unrecorded:
+            # The same until the new board is on record, so a crash in between posts no second one.
+            nonce = sha256(f"{record.id} {record.board_id}".encode()).hexdigest()[:24]
+            channel = self._client.get_partial_messageable(record.channel_id)
+            sent = await channel.send(**wire.to_send(message), nonce=nonce)
+            self._unrecorded[record.id] = sent.id
+            if wire.shows(sent, message):
+                return sent.id
+        # An earlier try got through, and the fight has moved on since.
+        with suppress(discord.NotFound):
+            await self._message(record, self._unrecorded[record.id]).edit(**wire.to_edit(message))
+        return self._unrecorded[record.id]
+
+    def _message(self, record: Record, message_id: int | None) -> discord.PartialMessage:
+        return self._client.get_partial_messageable(record.channel_id).get_partial_message(message_id or 0)

@@ -4,9 +4,11 @@ import asyncio
 import hashlib
 import json
 import logging
+from functools import partial
 from importlib import import_module
 from typing import Any
 
+import aiohttp
 import discord
 from discord import app_commands
 from discord.ext import commands
@@ -22,6 +24,8 @@ from bot.tasks import Background
 from rules.errors import Illegal, Malformed, Refusal
 
 log = logging.getLogger(__name__)
+# aiohttp would wait five minutes for a reply, by when Discord may have forgotten the post's nonce.
+REQUEST_TIMEOUT = aiohttp.ClientTimeout(total=30)
 COGS = (
     *("declare", "combat", "joining", "duel", "characters", "dice"),
     *("help", "privacy", "board", "clicks", "upkeep"),
@@ -42,6 +46,7 @@ class Crossguard(commands.AutoShardedBot):
             shard_count=settings.shard_count,
             shard_ids=list(settings.shard_ids),
         )
+        self.http.request = partial(self.http.request, timeout=REQUEST_TIMEOUT)  # type: ignore[method-assign]
         self.settings = settings
         self.db = db
         self.stage = stage or Stage()
@@ -115,6 +120,8 @@ class Tree(app_commands.CommandTree[Any]):
     async def on_error(
         self, interaction: discord.Interaction[Crossguard], error: app_commands.AppCommandError
     ) -> None:
+        if interaction.type is discord.InteractionType.autocomplete:
+            return  # of a command that has changed; only choices can be sent, and running it will explain
         cause: BaseException = error
         if isinstance(error, app_commands.CommandInvokeError):
             cause = error.original

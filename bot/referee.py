@@ -78,7 +78,13 @@ class Referee:
         self.lock = Locks()
         self.fights = Fights(db)
         self.boards = Boards(
-            client, db, background, settings, posting=lambda channel: self.courier.busy(channel)
+            client,
+            db,
+            background,
+            settings,
+            lock=self.lock,
+            posting=lambda channel: self.courier.busy(channel),
+            gone=lambda channel: self.courier.give_up(channel),
         )
         self.courier: Courier = Courier(
             client, db, background, delivered=self.boards.after_posts, locked_out=self._pause
@@ -99,13 +105,17 @@ class Referee:
     async def sit(self, seat: Seat) -> AsyncIterator[Sitting]:
         """The channel's fight, to change. Leaving the block commits; an exception inside it does not."""
         async with self.lock(seat.channel_id):
-            sitting = self._sitting(await self.look(seat.channel_id), seat)
-            alarm = sitting.record.alarm
-            yield sitting
-            if sitting.changed:
-                await self._commit(sitting, seat, alarm)
-            elif sitting.also:
-                await self._db.commit(*sitting.also)
+            try:
+                sitting = self._sitting(await self.look(seat.channel_id), seat)
+                alarm = sitting.record.alarm
+                yield sitting
+                if sitting.changed:
+                    await self._commit(sitting, seat, alarm)
+                elif sitting.also:
+                    await self._db.commit(*sitting.also)
+            except Refusal:
+                await self._check_not_replayed(seat)
+                raise
 
     async def check_free(self, seat: Seat) -> None:
         """Refuse unless a fight could start here."""
@@ -120,6 +130,7 @@ class Referee:
 
     async def start(self, seat: Seat, fight_id: int, fight: Fight[Any], events: Sequence[Event] = ()) -> None:
         async with self.lock(("server", seat.guild_id)), self.lock(seat.channel_id):
+            await self._check_not_replayed(seat)
             await self.check_free(seat)
             record = Record(fight_id, seat.guild_id, seat.channel_id, fight, secrets.token_bytes(32))
             sitting = self._sitting(record, seat)
@@ -142,7 +153,7 @@ class Referee:
             if ours(guild):
                 self.courier.refused.pop(channel_id, None)
                 self.courier.wake(channel_id)
-        for guild, channel_id, fight_id in await self.fights.boards_to_move():
+        for guild, channel_id, fight_id in await self.fights.stale_boards():
             if ours(guild):
                 self.boards.touch(channel_id, fight_id)
         for guild, channel_id, when in await self.fights.alarms():
@@ -170,22 +181,28 @@ class Referee:
         stream = DiceStream(record.seed, record.dice_drawn)
         return Sitting(record, seat.user, seat.manager, stream, self._stage.dice(stream), self.fights)
 
+    async def _check_not_replayed(self, seat: Seat) -> None:
+        if seat.interaction_id and await self.fights.version_written_by(seat.interaction_id):
+            raise Replayed
+
     async def _commit(self, sitting: Sitting, seat: Seat, alarm_before: float | None = None) -> None:
         record = sitting.record
         try:
             await self._db.commit(*sitting.statements(seat.interaction_id))
-        except Conflict as conflict:
-            if seat.interaction_id and await self.fights.has_seen(seat.interaction_id):
-                raise Replayed from conflict
-            raise Illegal(
-                "The fight changed at that very moment, so nothing was done. Try again."
-            ) from conflict
+        except Conflict:
+            raise Illegal("The fight changed at that very moment, so nothing was done. Try again.") from None
+        except StorageError:
+            # A connection can break after the server has committed, so look before saying that it did not.
+            if sitting.messages:
+                self.courier.wake(record.channel_id)
+            if await self.fights.version_written_by(seat.interaction_id) != record.version:
+                raise
         self._stage.happened(sitting.events)
         if record.alarm != alarm_before:
             self._set_alarm(record.channel_id, record.alarm)
-        self.nudge(seat, record)
         if sitting.messages and not seat.cannot_post:
             self.courier.wake(record.channel_id, seat.witness)
+        self.nudge(seat, record)
 
     def _set_alarm(self, channel_id: int, when: float | None) -> None:
         if when is None:

@@ -3,7 +3,8 @@
 import asyncio
 import logging
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import discord
 
@@ -17,6 +18,8 @@ from rules.words import clip
 log = logging.getLogger(__name__)
 DEFER_AFTER = 1.5  # of Discord's 3 seconds
 _CONTENT_LENGTH = 900  # of 2000, since escaping can double it
+_TRIES = 3
+_UNSHOWABLE = Message("That worked, but Discord would not show the reply. See /combat status.")
 
 
 def note(text: str) -> list[Message]:
@@ -29,11 +32,12 @@ class Reply:
 
     def __init__(self, interaction: discord.Interaction) -> None:
         self._interaction = interaction
-        self._deferring: asyncio.Task[None] | None = None
-        self._deferred_in_public = False
+        self._clicked = interaction.message is not None
         self._in_place = interaction.message is not None and interaction.message.flags.ephemeral
-        self._answered = False
         self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER, self._defer)
+        self._deferring: asyncio.Task[None] | None = None
+        self._deferred = self._deferred_in_public = self._answered = False
+        self._speaking = asyncio.Lock()  # the courier may have a word for this user too
         self.public = False
 
     @classmethod
@@ -45,35 +49,33 @@ class Reply:
 
     async def send(self, messages: Sequence[Message]) -> None:
         """Never raises for a failure to deliver: by now the change may be committed."""
-        for message in messages:
-            try:
-                await self._deliver(message)
-            except (discord.HTTPException, *wire.NETWORK_ERRORS) as error:
-                if not await self._recover(message, error):
+        async with self._speaking:
+            for message in messages:
+                if not await self._persist(message):
                     return
 
     async def ask(self, form: Form) -> None:
-        if await self._take_turn():
+        if await self._stop_clock():
             raise Illegal("The bot was too busy to open the form in time. Try again.")
-        await self._interaction.response.send_modal(wire.to_modal(form))
+        with _logged("open a form"):
+            await self._interaction.response.send_modal(wire.to_modal(form))
 
     async def retire_buttons(self, text: str = "") -> None:
         """Answer a click by taking the buttons off the message that was clicked, or by replacing it."""
-        clicked = self._interaction.message
-        assert clicked is not None
-        edit = wire.to_edit(Message(text)) if text else {"view": wire.without_controls(clicked)}
-        try:
-            if await self._take_turn():
-                await self._interaction.edit_original_response(**wire.to_edit(Message(text or "Done.")))
-            else:
-                await self._interaction.response.edit_message(**edit)
-        except (discord.HTTPException, *wire.NETWORK_ERRORS) as error:
-            log.warning("Could not acknowledge a click: %s", wire.describe(error))
-        self._answered = True
+        interaction = self._interaction
+        assert interaction.message is not None
+        edit = wire.to_edit(Message(text)) if text else {"view": wire.without_controls(interaction.message)}
+        async with self._speaking:
+            with _logged("acknowledge a click"):
+                if await self._stop_clock():
+                    await interaction.edit_original_response(**edit)
+                elif not self._answered:
+                    await interaction.response.edit_message(**edit)
+                self._answered = True
 
     async def fail(self, error: BaseException) -> None:
         """Tell a user's mistake from our fault."""
-        self.public = False
+        self.public = self._in_place = False  # a menu stays, so that the user can choose again
         if isinstance(error, Refusal):
             text = clip(str(error), 3000)
         else:
@@ -83,9 +85,6 @@ class Reply:
             text = (
                 f"Sorry, the bot {cause}, and nothing was changed. Try again; the reference is {reference}."
             )
-        if self._in_place and await self._take_turn():
-            self._answered = True  # so the refusal follows, and the menu stays
-        self._in_place = False
         await self.send(note(text))
 
     def drop(self) -> None:
@@ -96,45 +95,78 @@ class Reply:
         self._deferring = asyncio.create_task(self._send_deferral())
 
     async def _send_deferral(self) -> None:
-        try:
-            await self._interaction.response.defer(ephemeral=not self.public, thinking=not self._in_place)
-        except (discord.HTTPException, *wire.NETWORK_ERRORS) as error:
-            log.warning("Could not defer: %s", wire.describe(error))
+        # A click is deferred silently, which leaves open who will see the answer.
+        with _logged("defer"):
+            await self._interaction.response.defer(
+                ephemeral=not self._deferred_in_public, thinking=not self._clicked
+            )
+            self._deferred = True
 
-    async def _take_turn(self) -> bool:
-        """Stop the clock. True if a deferral has used up the first response."""
+    async def _stop_clock(self) -> bool:
+        """True if a deferral has used up the first response."""
         self._timer.cancel()
         if self._deferring:
             await self._deferring
-        return self._deferring is not None
+        return self._deferred
+
+    async def _persist(self, message: Message) -> bool:
+        """False if there is no reaching the user."""
+        may_have_arrived = False
+        for _ in range(_TRIES):
+            try:
+                await self._deliver(message)
+                return True
+            except (discord.HTTPException, ValueError, *wire.NETWORK_ERRORS) as error:
+                log.warning("Could not reply: %s", wire.describe(error))
+                if wire.code_of(error) == wire.ALREADY_ACKNOWLEDGED:
+                    self._deferred = self._deferring is not None
+                    self._answered = not self._deferred
+                    if may_have_arrived and self._answered:
+                        return True
+                elif wire.code_of(error) in wire.TOKEN_EXPIRED and self.public:
+                    return await self._post(message)
+                elif wire.is_unacceptable(error):
+                    message = _UNSHOWABLE
+                elif wire.is_passing(error):
+                    may_have_arrived = True
+                else:
+                    break
+        return False
 
     async def _deliver(self, message: Message) -> None:
         interaction = self._interaction
-        deferred = await self._take_turn()
-        if deferred and not self._answered and self._deferred_in_public and not self.public:
-            await interaction.delete_original_response()  # a deferral fixes who can see the reply
-            self._answered = True
-        if self._answered:
+        deferred = await self._stop_clock()
+        replaces = self._in_place and not self.public
+        if not (self._answered or deferred):
+            if replaces:
+                await interaction.response.edit_message(**wire.to_edit(message))
+            else:
+                await interaction.response.send_message(**wire.to_send(message), ephemeral=not self.public)
+        elif self._answered or (self._clicked and not replaces):
             await interaction.followup.send(**wire.to_send(message), ephemeral=not self.public)
-        elif deferred:
+        elif replaces or self._deferred_in_public == self.public:
             await interaction.edit_original_response(**wire.to_edit(message))
-        elif self._in_place and not self.public:
-            await interaction.response.edit_message(**wire.to_edit(message))
         else:
-            await interaction.response.send_message(**wire.to_send(message), ephemeral=not self.public)
+            # The deferral has fixed the wrong audience, and until it is completed a follow-up would too.
+            await interaction.edit_original_response(content="…")
+            self._answered = True
+            await interaction.followup.send(**wire.to_send(message), ephemeral=not self.public)
+            with _logged("remove a placeholder"):
+                await interaction.delete_original_response()
         self._answered = True
 
-    async def _recover(self, message: Message, error: Exception) -> bool:
-        """One more try, where one can help."""
-        log.warning("Could not reply: %s", wire.describe(error))
-        if isinstance(error, discord.HTTPException) and error.code == wire.ALREADY_ACKNOWLEDGED:
-            self._answered = True
-        elif isinstance(error, discord.HTTPException) and error.status in (400, 413):
-            message = Message("That worked, but Discord would not show the reply. See /combat status.")
-        elif not wire.is_passing(error):
-            return False  # the token is dead
-        try:
-            await self._deliver(message)
-        except (discord.HTTPException, *wire.NETWORK_ERRORS):
-            return False
-        return True
+    async def _post(self, message: Message) -> bool:
+        """Straight to the channel, which is never the place for a private reply."""
+        channel = self._interaction.client.get_partial_messageable(self._interaction.channel_id or 0)
+        with _logged("post a reply"):
+            await channel.send(**wire.to_send(message))
+            return True
+        return False
+
+
+@contextmanager
+def _logged(what: str) -> Iterator[None]:
+    try:
+        yield
+    except (discord.HTTPException, *wire.NETWORK_ERRORS) as error:
+        log.warning("Could not %s: %s", what, wire.describe(error))

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import signal
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 
 import discord
 
@@ -42,8 +42,8 @@ async def run(settings: Settings) -> None:
     stop = asyncio.Event()
     loop = asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
-        # Not `loop.add_signal_handler`, which Windows lacks.
-        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+        with suppress(NotImplementedError):  # on Windows, Ctrl-C cancels this task, which winds down too
+            loop.add_signal_handler(number, stop.set)
     async with aclosing(await open_database(settings.database_url)) as db, Crossguard(settings, db) as bot:
         serving, stopping = asyncio.create_task(_serve(bot)), asyncio.create_task(stop.wait())
         try:

@@ -4,6 +4,7 @@ Every control is routed by its id (see `cogs.clicks`), so views and modals are s
 sent: discord.py then keeps nothing in memory, and nothing is lost at a restart.
 """
 
+from collections.abc import Iterable
 from io import BytesIO
 from typing import Any
 
@@ -12,6 +13,7 @@ import discord
 from discord import ui
 
 from bot.render.message import LABEL_LENGTH, Button, Card, Form, Message, Select, length
+from bot.store.database import StorageError
 from rules.words import clip, listing
 
 # discord.py retries some of these itself, and lets the rest through.
@@ -20,7 +22,9 @@ NETWORK_ERRORS = (OSError, aiohttp.ClientError, TimeoutError, discord.RateLimite
 UNKNOWN_CHANNEL, UNKNOWN_MESSAGE = 10003, 10008
 OLD_MESSAGE_EDITS, THREAD_ARCHIVED, THREAD_LOCKED = 30046, 50083, 160005
 ALREADY_ACKNOWLEDGED = 40060
-UNACCEPTABLE = (50035, 50006, 40005, 200000, 240000)  # invalid, empty, too big, AutoMod, link filter
+TOKEN_EXPIRED = (10015, 50027)
+NOT_PERMITTED = (50001, 50013)
+_UNACCEPTABLE = (50035, 50006, 40005, 200000, 240000)  # invalid, empty, too big, AutoMod, link filter
 
 TO_POST = discord.Permissions(view_channel=True, send_messages=True)
 TO_POST_IN_THREADS = discord.Permissions(view_channel=True, send_messages_in_threads=True)
@@ -33,11 +37,22 @@ def lacking(permissions: discord.Permissions) -> str:
     return f"it needs {listing(name.replace('_', ' ').title().replace(' In ', ' in ') for name in names)}"
 
 
+def code_of(error: Exception) -> int:
+    return error.code if isinstance(error, discord.HTTPException) else 0
+
+
+def is_unacceptable(error: Exception) -> bool:
+    """Whether the message is at fault, so that another could get through. discord.py raises `ValueError`."""
+    if isinstance(error, discord.HTTPException):
+        return error.code in _UNACCEPTABLE or error.status == 413
+    return isinstance(error, ValueError) and not is_passing(error)
+
+
 def is_passing(error: Exception) -> bool:
     """Whether trying again can help."""
     if isinstance(error, discord.HTTPException):
         return error.status == 429 or error.status >= 500
-    return isinstance(error, NETWORK_ERRORS)
+    return isinstance(error, (StorageError, *NETWORK_ERRORS))
 
 
 def to_send(message: Message) -> dict[str, Any]:
@@ -50,14 +65,13 @@ def to_send(message: Message) -> dict[str, Any]:
 
 
 def to_edit(message: Message) -> dict[str, Any]:
-    parts: dict[str, Any] = {
+    users = [discord.Object(user) for user in message.pings]
+    return {
         "view": _layout(message),
         "attachments": [discord.File(BytesIO(file.data), file.name) for file in message.files],
+        # Always given: discord.py leaves the client's default off an edit that has no `content`.
+        "allowed_mentions": discord.AllowedMentions(everyone=False, roles=False, users=users or False),
     }
-    if message.pings:
-        users = [discord.Object(user) for user in message.pings]
-        parts["allowed_mentions"] = discord.AllowedMentions(everyone=False, roles=False, users=users)
-    return parts
 
 
 def without_controls(message: discord.Message) -> ui.LayoutView:
@@ -68,6 +82,18 @@ def without_controls(message: discord.Message) -> ui.LayoutView:
             view.remove_item(item)
     view.stop()
     return view
+
+
+def shows(sent: discord.Message, message: Message) -> bool:
+    """Whether it has the same text, which Discord trims, and the same controls."""
+    return _gist(part.to_dict() for part in sent.components) == _gist(_layout(message).to_components())
+
+
+def _gist(parts: Iterable[Any]) -> list[object]:
+    return [
+        (part.get("content", "").strip(), part.get("custom_id"), _gist(part.get("components", ())))
+        for part in parts
+    ]
 
 
 def to_modal(form: Form) -> ui.Modal:
@@ -129,6 +155,6 @@ def _fit(label: str, most: int = LABEL_LENGTH) -> str:
 
 def describe(error: Exception) -> str:
     """For the log. A network error's own text can hold the URL, and so an interaction's token."""
-    return (
-        f"{error.status} ({error.code})" if isinstance(error, discord.HTTPException) else type(error).__name__
-    )
+    if isinstance(error, discord.HTTPException):
+        return f"{error.status} ({error.code})"
+    return str(error) if isinstance(error, StorageError) else type(error).__name__

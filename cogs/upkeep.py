@@ -3,6 +3,7 @@
 import discord
 from discord.ext import commands
 
+from bot import wire
 from bot.client import Crossguard
 from bot.store.servers import DAY, DAYS_AFTER_REMOVAL
 from bot.tasks import now
@@ -15,15 +16,7 @@ class Upkeep(commands.Cog):
     @commands.Cog.listener()
     async def on_ready(self) -> None:
         """Discord does not tell us later what happened while we were away."""
-        servers = self.bot.servers
-        removed = await servers.removed()
-        for guild_id in filter(self.bot.settings.serves, await servers.known()):
-            # A server in an outage is still listed, as unavailable.
-            if self.bot.get_guild(guild_id) is None and guild_id not in removed:
-                await self._removed(guild_id)
-            elif self.bot.get_guild(guild_id) and guild_id in removed:
-                await self._returned(guild_id)
-        await self._purge()
+        self.bot.background.start(self._daily)
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
@@ -50,14 +43,34 @@ class Upkeep(commands.Cog):
         await self.bot.servers.mark_present(guild_id)
         await self.bot.referee.resume(guild_id)
 
-    async def _purge(self) -> None:
-        self.bot.background.later("purge", DAY, self._purge)
+    async def _daily(self) -> None:
+        self.bot.background.later("upkeep", DAY, self._daily)
+        await self._review_servers()
+        await self.bot.servers.purge_old_fights(now())
+        await self._review_channels()
+
+    async def _review_servers(self) -> None:
         servers = self.bot.servers
-        for guild_id, since in (await servers.removed()).items():
-            gone = self.bot.settings.serves(guild_id) and self.bot.get_guild(guild_id) is None
-            if gone and now() - since >= DAYS_AFTER_REMOVAL * DAY:
+        removed = await servers.removed()
+        for guild_id in filter(self.bot.settings.serves, await servers.known()):
+            if self.bot.get_guild(guild_id):  # a server in an outage is still listed, as unavailable
+                if guild_id in removed:
+                    await self._returned(guild_id)
+            elif guild_id not in removed:
+                await self._removed(guild_id)
+            elif now() - removed[guild_id] >= DAYS_AFTER_REMOVAL * DAY:
                 await servers.purge(guild_id)
-        await servers.purge_old_fights(now())
+
+    async def _review_channels(self) -> None:
+        """Nobody can end a fight whose channel is gone, and it would count towards the server's cap."""
+        for guild_id, channel_id in await self.bot.referee.fights.live_channels():
+            guild = self.bot.get_guild(guild_id)
+            if guild and not guild.unavailable and guild.get_channel_or_thread(channel_id) is None:
+                try:
+                    await self.bot.fetch_channel(channel_id)  # it may only be an archived thread
+                except (discord.HTTPException, *wire.NETWORK_ERRORS) as error:
+                    if wire.code_of(error) == wire.UNKNOWN_CHANNEL:
+                        await self.bot.referee.courier.give_up(channel_id)
 
 
 async def setup(bot: Crossguard) -> None:

@@ -36,6 +36,14 @@ def migrations_after(version: int) -> Iterator[tuple[int, str]]:
     return iter([(number, script.read_text(encoding="utf-8")) for number, script in pending])
 
 
+def check_current(version: int) -> None:
+    """For a database that is only read: a bot of another release may be running on it."""
+    if any(migrations_after(version)):
+        raise StorageError(
+            "The source is empty, or from an older release. Check the name, or start the bot on it once."
+        )
+
+
 class Database(ABC):
     def __init__(self) -> None:
         self._waiting: list[tuple[Sequence[Statement], asyncio.Future[None]]] = []
@@ -60,7 +68,7 @@ class Database(ABC):
         self._waiting.append((statements, done))
         if self._writer is None:
             self._writer = asyncio.create_task(self._write_all())
-        await asyncio.shield(done)
+        await done
 
     async def fill_from(self, source: "Database") -> None:
         """Copy everything, in one transaction."""
@@ -95,10 +103,12 @@ class Database(ABC):
                     await self._write([write])
                 return
             for _, done in writes:
-                done.set_exception(error)
+                if not done.cancelled():
+                    done.set_exception(error)
         else:
             for _, done in writes:
-                done.set_result(None)
+                if not done.cancelled():
+                    done.set_result(None)
 
 
 async def _in_step(writes: list[Sequence[Statement]]) -> AsyncIterator[tuple[str, list[Row]]]:

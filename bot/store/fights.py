@@ -69,8 +69,9 @@ class Fights:
         sql = "SELECT count(*) FROM fights WHERE guild_id = ? AND ended_at IS NULL"
         return int((await self._db.fetch(sql, guild_id))[0][0])
 
-    async def has_seen(self, interaction_id: int) -> bool:
-        return bool(await self._db.fetch("SELECT 1 FROM steps WHERE interaction_id = ?", interaction_id))
+    async def version_written_by(self, interaction_id: int | None) -> int | None:
+        rows = await self._db.fetch("SELECT version FROM steps WHERE interaction_id = ?", interaction_id)
+        return int(rows[0][0]) if rows else None
 
     async def events(self, record: Record) -> list[Event]:
         sql = "SELECT events FROM steps WHERE fight_id = ? AND events IS NOT NULL ORDER BY version"
@@ -90,12 +91,17 @@ class Fights:
             "AND guild_id NOT IN (SELECT guild_id FROM servers WHERE removed_at IS NOT NULL)"
         )
 
-    async def boards_to_move(self) -> Sequence[Row]:
-        """Server, channel and fight, where a board should have been posted or taken down and was not."""
+    async def stale_boards(self) -> Sequence[Row]:
+        """Server, channel and fight, where a board should have been posted, edited or taken down."""
         return await self._db.fetch(
-            "SELECT guild_id, channel_id, id FROM fights WHERE board_wanted > board_posted "
+            "SELECT guild_id, channel_id, id FROM fights "
+            "WHERE (board_wanted > board_posted OR (version > board_posted AND ended_at IS NULL)) "
             "AND guild_id NOT IN (SELECT guild_id FROM servers WHERE removed_at IS NOT NULL)"
         )
+
+    async def live_channels(self) -> Sequence[Row]:
+        """Server and channel, for each running fight."""
+        return await self._db.fetch("SELECT guild_id, channel_id FROM fights WHERE ended_at IS NULL")
 
 
 def insert(record: Record) -> Statement:
@@ -168,7 +174,7 @@ def close(channel_id: int, now: float) -> Statement:
 def board_posted(record: Record, board_id: int | None) -> Statement:
     return (
         "UPDATE fights SET board_id = ?, board_posted = ? WHERE id = ?",
-        (board_id, record.board_wanted, record.id),
+        (board_id, record.version, record.id),
     )
 
 

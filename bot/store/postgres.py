@@ -9,10 +9,16 @@ from typing import Any, Self
 
 import asyncpg
 
-from bot.store.database import TABLES, Conflict, Database, Row, StorageError, migrations_after
+from bot.store.database import TABLES, Conflict, Database, Row, StorageError, check_current, migrations_after
 
 _MIGRATION_LOCK = 0x43524F5353  # any number that every process agrees on
-_FAILURES = (asyncpg.PostgresError, asyncpg.InterfaceError, OSError, TimeoutError)
+_FAILURES = (
+    asyncpg.PostgresError,
+    asyncpg.InterfaceError,
+    asyncpg.InternalClientError,
+    OSError,
+    TimeoutError,
+)
 
 
 class Postgres(Database):
@@ -21,11 +27,11 @@ class Postgres(Database):
         self._pool = pool
 
     @classmethod
-    async def open(cls, url: str) -> Self:
+    async def open(cls, url: str, *, to_copy: bool = False) -> Self:
         pool = asyncpg.create_pool(url, min_size=1, max_size=5, timeout=10, command_timeout=30)
         try:
             await pool
-            await _migrate(pool)
+            await _migrate(pool, to_copy=to_copy)
         except StorageError:
             await pool.close()
             raise
@@ -62,11 +68,13 @@ class Postgres(Database):
         await self._pool.close()
 
 
-async def _migrate(pool: Any) -> None:
+async def _migrate(pool: Any, *, to_copy: bool) -> None:
     async with pool.acquire() as connection, connection.transaction():
         await connection.execute("SELECT pg_advisory_xact_lock($1)", _MIGRATION_LOCK)
         await connection.execute("CREATE TABLE IF NOT EXISTS migrations (version INTEGER PRIMARY KEY)")
         version = await connection.fetchval("SELECT coalesce(max(version), 0) FROM migrations")
+        if to_copy:
+            check_current(version)
         for number, script in migrations_after(version):
             await connection.execute(script.replace(" BLOB", " BYTEA"))
             await connection.execute("INSERT INTO migrations VALUES ($1)", number)
@@ -85,5 +93,7 @@ def _our_errors() -> Iterator[None]:
         yield
     except (asyncpg.IntegrityConstraintViolationError, asyncpg.DeadlockDetectedError) as error:
         raise Conflict(str(error).partition("\n")[0]) from None
+    except asyncpg.DataError as error:  # the fault of one statement, not of the storage
+        raise ValueError(type(error).__name__) from None
     except _FAILURES as error:
-        raise StorageError(f"PostgreSQL: {error!r}".partition("\\n")[0]) from None
+        raise StorageError(f"PostgreSQL: {str(error) or 'no answer'}".partition("\n")[0]) from None

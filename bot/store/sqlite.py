@@ -8,7 +8,7 @@ from typing import Self
 
 import aiosqlite
 
-from bot.store.database import TABLES, Conflict, Database, Row, StorageError, migrations_after
+from bot.store.database import TABLES, Conflict, Database, Row, StorageError, check_current, migrations_after
 
 LOCK_WAIT = 5.0  # seconds
 
@@ -20,12 +20,16 @@ class Sqlite(Database):
         self._reads = reader  # its own, so that it never sees a write that is not yet committed
 
     @classmethod
-    async def open(cls, path: Path) -> Self:
+    async def open(cls, path: Path, *, to_copy: bool = False) -> Self:
         try:
             async with AsyncExitStack() as opened:
                 _create(path)
                 writer = await opened.enter_async_context(_connect(path))
-                await _migrate(writer)
+                [(version,)] = await writer.execute_fetchall("PRAGMA user_version")
+                if to_copy:
+                    check_current(version)
+                else:
+                    await _migrate(writer, version)
                 reader = await opened.enter_async_context(_connect(path))
                 opened.pop_all()
         except (OSError, sqlite3.Error) as error:
@@ -75,8 +79,7 @@ def _connect(path: Path) -> aiosqlite.Connection:
     return aiosqlite.connect(path, timeout=LOCK_WAIT, isolation_level="IMMEDIATE")
 
 
-async def _migrate(connection: aiosqlite.Connection) -> None:
-    [(version,)] = await connection.execute_fetchall("PRAGMA user_version")
+async def _migrate(connection: aiosqlite.Connection, version: int) -> None:
     pending = migrations_after(version)
     await connection.executescript(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
@@ -95,5 +98,7 @@ def _our_errors() -> Iterator[None]:
         yield
     except sqlite3.IntegrityError as error:
         raise Conflict(str(error)) from error
-    except sqlite3.OperationalError as error:
+    except sqlite3.ProgrammingError:
+        raise  # the fault of one statement, not of the storage
+    except sqlite3.DatabaseError as error:
         raise StorageError(f"SQLite: {error}.") from error

@@ -19,23 +19,24 @@ def sqlite_path(url: str) -> Path | None:
     return Path(path).expanduser()
 
 
-async def open_database(url: str) -> Database:
+async def open_database(url: str, *, to_copy: bool = False) -> Database:
+    """Created or brought up to date, unless it is only opened `to_copy`."""
     if path := sqlite_path(url):
-        return await Sqlite.open(path)
+        return await Sqlite.open(path, to_copy=to_copy)
     try:
         from bot.store.postgres import Postgres
     except ImportError:
         raise StorageError(
             'PostgreSQL needs an extra. In the project, run: pip install ".[postgres]"'
         ) from None
-    return await Postgres.open(url)
+    return await Postgres.open(url, to_copy=to_copy)
 
 
 async def copy_database(source: str, destination: str) -> None:
     if (path := sqlite_path(source)) and not path.is_file():
         raise StorageError(f"There is no database at {path}. Check the path, or DATABASE_URL.")
     async with (
-        aclosing(await open_database(source)) as old,
+        aclosing(await open_database(source, to_copy=True)) as old,
         aclosing(await open_database(destination)) as new,
     ):
         await new.fill_from(old)

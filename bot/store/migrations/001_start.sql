@@ -10,7 +10,7 @@ CREATE TABLE fights (
     warn_at DOUBLE PRECISION,
     due_at DOUBLE PRECISION,
     ended_at DOUBLE PRECISION,
-    -- The board moves to the bottom of the channel when board_wanted is ahead of board_posted.
+    -- board_posted is the version that the board shows. It moves down when board_wanted is ahead of that.
     board_id BIGINT,
     board_wanted BIGINT NOT NULL,
     board_posted BIGINT NOT NULL,
