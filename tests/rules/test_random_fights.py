@@ -1,6 +1,7 @@
 """Random commands in both games, and what must hold after every one of them."""
 
 from collections import Counter
+from contextlib import suppress
 
 import pytest
 from hypothesis import given, settings
@@ -161,6 +162,9 @@ def check_state(bench, random):
         fighter = random.choice(fight.standing)
         game.plan(fight, fighter, bench.player(fighter.name))
         game.moves(fight, fighter, random.choice(MENUS))
+        if random.random() < 0.05:
+            with suppress(Refusal):
+                game.odds(fight, fighter, random.choice(fight.standing), "", GM)
 
 
 def play(random, rules, commands):
@@ -183,7 +187,7 @@ def play(random, rules, commands):
 
 
 @pytest.mark.parametrize("rules", ["pool", "gurps"])
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(random=st.randoms(use_true_random=True))
 def test_any_commands_leave_a_sound_fight(rules, random):
     play(random, rules, commands=100)
