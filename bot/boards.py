@@ -12,6 +12,7 @@ import discord
 
 from bot import wire
 from bot.render.board import board
+from bot.render.message import Message
 from bot.settings import Settings
 from bot.store import fights
 from bot.store.database import Database, StorageError
@@ -47,7 +48,7 @@ class Boards:
         self._gone = gone
         self._stale: dict[int, bool] = {}  # the fights being served, and whether each has changed since
         self._held: defaultdict[int, set[int]] = defaultdict(set)  # channel: fights that wait behind results
-        self._unrecorded: dict[int, int] = {}  # fight: its new board, until the database has that
+        self._unrecorded: dict[int, discord.Message] = {}  # fight: its new board, until the database has that
         self._ration = asyncio.Lock()
         self._board_lock = Locks()
 
@@ -104,38 +105,39 @@ class Boards:
 
     async def _edit(self, record: Record) -> None:
         try:
-            await self._message(record, record.board_id).edit(**wire.to_edit(board(record)))
+            await self._message(record).edit(**wire.to_edit(board(record)))
         except discord.HTTPException as error:
             if error.code not in _POST_ANEW:
                 raise
             await self._move(record)
         else:
             if record.version > record.board_posted:
-                await self._db.commit(fights.board_posted(record, record.board_id))
+                await self._db.commit(fights.board_posted(record.id, record.board_id, record.version))
 
     async def _move(self, record: Record) -> None:
         """To the bottom of the channel, or for an ended fight, away."""
-        new_id = None if record.ended_at else await self._post(record)
+        new_id, shown = None, record.version
+        if not record.ended_at:
+            message = board(record)
+            sent = self._unrecorded.get(record.id) or await self._post(record, message)
+            self._unrecorded[record.id], new_id = sent, sent.id
+            # Discord may have answered with the board of an earlier try. If that is from another
+            # round, it has to move again; if not, anything since the move was wanted is edited in.
+            shown = record.board_wanted if wire.shows(sent, message) else record.board_posted
         if record.board_id:
             with suppress(discord.HTTPException, *wire.NETWORK_ERRORS):  # its buttons go stale by themselves
-                await self._message(record, record.board_id).delete()
-        await self._db.commit(fights.board_posted(record, new_id))
+                await self._message(record).delete()
+        await self._db.commit(fights.board_posted(record.id, new_id, shown))
         self._unrecorded.pop(record.id, None)
+        if shown < record.version:
+            self.touch(record.channel_id, record.id)
 
-    async def _post(self, record: Record) -> int:
-        message = board(record)
-        if record.id not in self._unrecorded:
-            # The same until the new board is on record, so a crash in between posts no second one.
-            nonce = sha256(f"{record.id} {record.board_id}".encode()).hexdigest()[:24]
-            channel = self._client.get_partial_messageable(record.channel_id)
-            sent = await channel.send(**wire.to_send(message), nonce=nonce)
-            self._unrecorded[record.id] = sent.id
-            if wire.shows(sent, message):
-                return sent.id
-        # An earlier try got through, and the fight has moved on since.
-        with suppress(discord.NotFound):
-            await self._message(record, self._unrecorded[record.id]).edit(**wire.to_edit(message))
-        return self._unrecorded[record.id]
+    async def _post(self, record: Record, message: Message) -> discord.Message:
+        # The same until the new board is on record, so a crash in between posts no second one.
+        nonce = sha256(f"{record.id} {record.board_id}".encode()).hexdigest()[:24]
+        channel = self._client.get_partial_messageable(record.channel_id)
+        return await channel.send(**wire.to_send(message), nonce=nonce)
 
-    def _message(self, record: Record, message_id: int | None) -> discord.PartialMessage:
-        return self._client.get_partial_messageable(record.channel_id).get_partial_message(message_id or 0)
+    def _message(self, record: Record) -> discord.PartialMessage:
+        channel = self._client.get_partial_messageable(record.channel_id)
+        return channel.get_partial_message(record.board_id or 0)

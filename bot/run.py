@@ -1,6 +1,7 @@
 """`crossguard run`: connect to Discord, and stop cleanly."""
 
 import asyncio
+import gc
 import logging
 import signal
 from contextlib import aclosing, suppress
@@ -62,6 +63,7 @@ async def _serve(bot: Crossguard) -> None:
         scopes = ("bot", "applications.commands")
         invite = discord.utils.oauth_url(bot.application_id or 0, permissions=wire.TO_INVITE, scopes=scopes)
         print(f"Invite the bot to a server: {invite}", flush=True)
+        _quieten_collector()
         await bot.connect()
     except discord.LoginFailure:
         raise BadSetting(_FATAL_CLOSES[4004]) from None
@@ -79,6 +81,13 @@ async def _serve(bot: Crossguard) -> None:
         raise BadSetting(
             "Cannot reach Discord. Check the network, any proxy or firewall, and try again."
         ) from None
+
+
+def _quieten_collector() -> None:
+    """What is loaded by now lives for ever, and most of what a command makes is gone when it is answered."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def _set_up_logging(token: str) -> None:

@@ -4,7 +4,6 @@ Every control is routed by its id (see `cogs.clicks`), so views and modals are s
 sent: discord.py then keeps nothing in memory, and nothing is lost at a restart.
 """
 
-from collections.abc import Iterable
 from io import BytesIO
 from typing import Any
 
@@ -25,6 +24,9 @@ ALREADY_ACKNOWLEDGED = 40060
 TOKEN_EXPIRED = (10015, 50027)
 NOT_PERMITTED = (50001, 50013)
 _UNACCEPTABLE = (50035, 50006, 40005, 200000, 240000)  # invalid, empty, too big, AutoMod, link filter
+
+Json = dict[str, Any]
+_ROW, _BUTTON, _SELECT, _TEXT, _GALLERY, _FILE, _CONTAINER = 1, 2, 3, 10, 12, 13, 17
 
 TO_POST = discord.Permissions(view_channel=True, send_messages=True)
 TO_POST_IN_THREADS = discord.Permissions(view_channel=True, send_messages_in_threads=True)
@@ -67,7 +69,7 @@ def to_send(message: Message) -> dict[str, Any]:
 def to_edit(message: Message) -> dict[str, Any]:
     users = [discord.Object(user) for user in message.pings]
     return {
-        "view": _layout(message),
+        "view": _Layout(_components(message)),
         "attachments": [discord.File(BytesIO(file.data), file.name) for file in message.files],
         # Always given: discord.py leaves the client's default off an edit that has no `content`.
         "allowed_mentions": discord.AllowedMentions(everyone=False, roles=False, users=users or False),
@@ -85,15 +87,10 @@ def without_controls(message: discord.Message) -> ui.LayoutView:
 
 
 def shows(sent: discord.Message, message: Message) -> bool:
-    """Whether it has the same text, which Discord trims, and the same controls."""
-    return _gist(part.to_dict() for part in sent.components) == _gist(_layout(message).to_components())
-
-
-def _gist(parts: Iterable[Any]) -> list[object]:
-    return [
-        (part.get("content", "").strip(), part.get("custom_id"), _gist(part.get("components", ())))
-        for part in parts
-    ]
+    """Whether it has the same buttons. Their ids name the moment, and Discord never rewrites them."""
+    rows = (part for part in sent.components if isinstance(part, discord.ActionRow))
+    ids = [control.custom_id for row in rows for control in row.children]
+    return ids == [button.id for row in message.rows for button in row]
 
 
 def to_modal(form: Form) -> ui.Modal:
@@ -108,45 +105,62 @@ def to_modal(form: Form) -> ui.Modal:
     return modal
 
 
-def _layout(message: Message) -> ui.LayoutView:
-    view = ui.LayoutView(timeout=None)
-    items: list[ui.Item[Any]] = [ui.TextDisplay(message.content)] if message.content else []
-    items += map(_card, message.cards)
+class _Layout(ui.LayoutView):
+    """Discord's JSON, written directly: a tree of `ui.Item`s is slow to build, and nothing uses it."""
+
+    def __init__(self, components: list[Json]) -> None:
+        super().__init__(timeout=None)
+        self._components = components
+        self.stop()
+
+    def to_components(self) -> list[Json]:
+        return self._components
+
+    def has_components_v2(self) -> bool:
+        return True
+
+
+def _components(message: Message) -> list[Json]:
     pictures = {card.image for card in message.cards}
-    items += [ui.File(f"attachment://{file.name}") for file in message.files if file.name not in pictures]
-    items += [ui.ActionRow(_select(select)) for select in message.selects]
-    items += [ui.ActionRow(*map(_button, row)) for row in message.rows]
-    for item in items:
-        view.add_item(item)
-    view.stop()
-    return view
-
-
-def _card(card: Card) -> ui.Container[Any]:
-    parts: list[ui.Item[Any]] = [ui.TextDisplay(card.markdown)]
-    if card.image:
-        parts.append(ui.MediaGallery(discord.MediaGalleryItem(f"attachment://{card.image}")))
-    return ui.Container(*parts, accent_colour=card.colour)
-
-
-def _select(select: Select) -> ui.Select[Any]:
-    options = [
-        discord.SelectOption(
-            label=_fit(o.label), value=str(o.value), description=_fit(o.hint) or None, default=o.chosen
-        )
-        for o in select.options
+    return [
+        *([{"type": _TEXT, "content": message.content}] if message.content else []),
+        *map(_card, message.cards),
+        *({"type": _FILE, "file": _attached(f.name)} for f in message.files if f.name not in pictures),
+        *({"type": _ROW, "components": [_select(select)]} for select in message.selects),
+        *({"type": _ROW, "components": [*map(_button, row)]} for row in message.rows),
     ]
-    return ui.Select(
-        custom_id=select.id,
-        placeholder=_fit(select.placeholder),
-        options=options,
-        min_values=0,
-        max_values=min(select.most, len(options)),
-    )
 
 
-def _button(button: Button) -> ui.Button[Any]:
-    return ui.Button(label=_fit(button.label), custom_id=button.id, style=discord.ButtonStyle[button.style])
+def _card(card: Card) -> Json:
+    parts: list[Json] = [{"type": _TEXT, "content": card.markdown}]
+    if card.image:
+        parts.append({"type": _GALLERY, "items": [{"media": _attached(card.image)}]})
+    return {"type": _CONTAINER, "accent_color": card.colour, "components": parts}
+
+
+def _attached(name: str) -> Json:
+    return {"url": f"attachment://{name}"}
+
+
+def _select(select: Select) -> Json:
+    options = [
+        {"label": _fit(option.label), "value": str(option.value), "default": option.chosen}
+        | ({"description": _fit(option.hint)} if option.hint else {})
+        for option in select.options
+    ]
+    return {
+        "type": _SELECT,
+        "custom_id": select.id,
+        "placeholder": _fit(select.placeholder),
+        "options": options,
+        "min_values": 0,
+        "max_values": min(select.most, len(options)),
+    }
+
+
+def _button(button: Button) -> Json:
+    style = discord.ButtonStyle[button.style].value
+    return {"type": _BUTTON, "label": _fit(button.label), "custom_id": button.id, "style": style}
 
 
 def _fit(label: str, most: int = LABEL_LENGTH) -> str:

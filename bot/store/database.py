@@ -62,6 +62,10 @@ class Database(ABC):
     @abstractmethod
     async def _disconnect(self) -> None: ...
 
+    async def look_up(self, sql: str, key: int) -> Sequence[Row]:
+        """`fetch`, for a query that finds one row by an index."""
+        return await self.fetch(sql, key)
+
     async def commit(self, *statements: Statement) -> None:
         """All of them or none, durably. Writes that wait together share a transaction, and its sync."""
         done = asyncio.get_running_loop().create_future()

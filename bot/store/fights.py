@@ -54,11 +54,11 @@ class Fights:
 
     async def live(self, channel_id: int) -> Record | None:
         return _record(
-            await self._db.fetch(_SELECT + "WHERE channel_id = ? AND ended_at IS NULL", channel_id)
+            await self._db.look_up(_SELECT + "WHERE channel_id = ? AND ended_at IS NULL", channel_id)
         )
 
     async def by_id(self, fight_id: int) -> Record | None:
-        return _record(await self._db.fetch(_SELECT + "WHERE id = ?", fight_id))
+        return _record(await self._db.look_up(_SELECT + "WHERE id = ?", fight_id))
 
     async def last_ended(self, guild_id: int, channel_id: int) -> Record | None:
         where = "WHERE guild_id = ? AND channel_id = ? AND ended_at IS NOT NULL"
@@ -171,11 +171,8 @@ def close(channel_id: int, now: float) -> Statement:
     )
 
 
-def board_posted(record: Record, board_id: int | None) -> Statement:
-    return (
-        "UPDATE fights SET board_id = ?, board_posted = ? WHERE id = ?",
-        (board_id, record.version, record.id),
-    )
+def board_posted(fight_id: int, board_id: int | None, version: int) -> Statement:
+    return "UPDATE fights SET board_id = ?, board_posted = ? WHERE id = ?", (board_id, version, fight_id)
 
 
 def settle_wear(record: Record) -> Statement:

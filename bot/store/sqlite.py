@@ -11,13 +11,17 @@ import aiosqlite
 from bot.store.database import TABLES, Conflict, Database, Row, StorageError, check_current, migrations_after
 
 LOCK_WAIT = 5.0  # seconds
+LOOK_UP_WAIT = 0.1  # a writer never blocks a reader; only recovery after another process's crash does
 
 
 class Sqlite(Database):
-    def __init__(self, writer: aiosqlite.Connection, reader: aiosqlite.Connection) -> None:
+    def __init__(
+        self, writer: aiosqlite.Connection, reader: aiosqlite.Connection, index: sqlite3.Connection
+    ) -> None:
         super().__init__()
         self._writes = writer
         self._reads = reader  # its own, so that it never sees a write that is not yet committed
+        self._look_ups = index
 
     @classmethod
     async def open(cls, path: Path, *, to_copy: bool = False) -> Self:
@@ -31,17 +35,23 @@ class Sqlite(Database):
                 else:
                     await _migrate(writer, version)
                 reader = await opened.enter_async_context(_connect(path))
+                index = sqlite3.connect(path, timeout=LOOK_UP_WAIT)
                 opened.pop_all()
         except (OSError, sqlite3.Error) as error:
             cause = error.strerror if isinstance(error, OSError) else error
             raise StorageError(
                 f"Cannot use the database {path}: {cause}. Set DATABASE_URL to a file that can be written."
             ) from error
-        return cls(writer, reader)
+        return cls(writer, reader, index)
 
     async def fetch(self, sql: str, *values: object) -> Sequence[Row]:
         with _our_errors():
             return list(await self._reads.execute_fetchall(sql, values))
+
+    async def look_up(self, sql: str, key: int) -> Sequence[Row]:
+        # On the event loop, because handing it to a thread costs the loop more than the query does.
+        with _our_errors():
+            return self._look_ups.execute(sql, (key,)).fetchall()
 
     async def dump(self) -> AsyncIterator[tuple[str, list[str], list[Row]]]:
         with _our_errors():
@@ -63,6 +73,7 @@ class Sqlite(Database):
                 raise
 
     async def _disconnect(self) -> None:
+        self._look_ups.close()
         await self._reads.close()
         await self._writes.close()
 

@@ -1,0 +1,74 @@
+"""What a long fight and a large one cost the real bot process. Run: python -m benchmarks.growth"""
+
+import asyncio
+import time
+from collections import defaultdict
+from pathlib import Path
+from statistics import median
+
+from benchmarks import fights
+from benchmarks.load import PLAYERS, SETTLE, measure
+from benchmarks.payloads import Place
+from benchmarks.process import connected
+from benchmarks.standin import StandIn, open_stand_in
+
+LENGTH_TRIALS, SIZE_TRIALS = 150, 30
+
+
+async def length(folder: Path) -> str:
+    """A declaration, and the command that plays the round; both are then taken back."""
+    rounds = dict(zip(fights.places(2), (5, 500), strict=True))
+    played = fights.round_of(PLAYERS)
+    scripts = ((p, [*fights.players(PLAYERS), *list(played) * (number - 1)]) for p, number in rounds.items())
+    declaring, resolving = defaultdict(list), defaultdict(list)
+    async with open_stand_in(rounds) as stand_in:
+        await fights.store(stand_in, folder, scripts)
+        async with connected(stand_in, folder, COMMANDS_A_MINUTE="0"):
+            await asyncio.sleep(SETTLE)
+            for place, number in [*rounds.items()] * LENGTH_TRIALS:
+                call = await fights.attack(stand_in, place, 1)
+                await call.answer()
+                assert fights.accepted(call), call.text
+                declaring[number].append(call.seconds)
+                resolving[number].append(await _play(stand_in, place, "combat resolve", number + 1))
+                await _play(stand_in, place, "combat undo", number)
+                await stand_in.ask(place, fights.user_at(place, 1), "cancel")
+    return (
+        f"Round 500 against round 5: a declaration {_ratio(declaring[500], declaring[5])}, "
+        f"a round {_ratio(resolving[500], resolving[5])} (target: at most 1.2x)"
+    )
+
+
+async def size(folder: Path) -> str:
+    """Everyone attacks."""
+    sizes = dict(zip(fights.places(2), (10, 100), strict=True))
+    seconds = defaultdict(list)
+    async with open_stand_in(sizes) as stand_in:
+        await fights.store(stand_in, folder, ((p, fights.armies(count)) for p, count in sizes.items()))
+        async with connected(stand_in, folder):
+            await asyncio.sleep(SETTLE)
+            for number in range(1, SIZE_TRIALS + 1):
+                for place, count in sizes.items():
+                    seconds[count].append(await _play(stand_in, place, "combat resolve", number + 1))
+    ratio = _ratio(seconds[100], seconds[10])
+    return f"A round of 100 fighters against one of 10: {ratio} (target: at most 12x)"
+
+
+async def _play(stand_in: StandIn, place: Place, command: str, next_round: int) -> float:
+    """Seconds from the GM's command until its whole result and the next board are in the channel."""
+    start = time.perf_counter()
+    await stand_in.ask(place, fights.user_at(place, fights.GM), command)
+    await stand_in.until(lambda: stand_in.ends_in_board(place, f"Round {next_round}\n"))
+    seconds = time.perf_counter() - start
+    await asyncio.sleep(0.01)  # the bot is still taking the old board down
+    return seconds
+
+
+def _ratio(large: list[float], small: list[float]) -> str:
+    return (
+        f"{median(large) / median(small):.2f}x ({1000 * median(large):.1f} and {1000 * median(small):.1f} ms)"
+    )
+
+
+if __name__ == "__main__":
+    measure(length, size)

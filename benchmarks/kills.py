@@ -1,0 +1,134 @@
+"""Kills the bot in mid-play, again and again, then audits the fights. Run: python -m benchmarks.kills"""
+
+import asyncio
+import random
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import count, cycle, islice
+from pathlib import Path
+from typing import Any
+
+from msgspec import json
+
+from benchmarks import fights
+from benchmarks.load import measure
+from benchmarks.payloads import Json, Place
+from benchmarks.process import Process, connected
+from benchmarks.stalling import STALLED
+from benchmarks.standin import PATIENCE, POSTS, Call, Fault, StandIn, open_stand_in
+
+KILLS = 200
+FIGHTS = 4
+MOMENTS = ("at random", "before a commit", "after a commit", "before a post", "after a post")
+_NO_LIMIT = {"COMMANDS_A_MINUTE": "0"}
+
+
+@dataclass
+class Audit:
+    confirmed: int = 0
+    rounds: int = 0
+    faults: list[str] = field(default_factory=list)
+
+
+class Players:
+    """Two in each fight, who declare in turn. Each declaration says something that no other does."""
+
+    def __init__(self, stand_in: StandIn, places: list[Place]) -> None:
+        self._stand_in = stand_in
+        self._words = (f"cry{number}!" for number in count())
+        self.said: dict[Place, dict[str, Call]] = {place: {} for place in places}
+
+    async def play(self) -> None:
+        await asyncio.gather(*map(self._play_in, self.said))
+
+    async def _play_in(self, place: Place) -> None:
+        for round_ in range(1000):
+            for seat in (1, 2):
+                words = next(self._words)
+                call = await fights.attack(self._stand_in, place, seat, say=words, done=True)
+                self.said[place][words] = call
+                await call.answer()
+            await asyncio.sleep(0.01 * (round_ % 3))
+
+
+async def run_kills(folder: Path, kills: int, seed: int) -> Audit:
+    places, chance = fights.places(FIGHTS), random.Random(seed)
+    async with open_stand_in(places) as stand_in:
+        async with connected(stand_in, folder):
+            for place in places:
+                await fights.gather(stand_in, place)
+        players = Players(stand_in, places)
+        for moment in islice(cycle(MOMENTS), kills):
+            how: dict[str, Any] = {}
+            if moment.endswith("commit"):
+                how = {"module": "stalling", "arguments": [moment.split()[0], str(chance.randint(1, 30))]}
+            async with connected(stand_in, folder, **how, **_NO_LIMIT) as bot:
+                playing = asyncio.create_task(players.play())
+                try:
+                    await _wait_for(moment, bot, stand_in, chance)
+                    await bot.kill()
+                finally:
+                    playing.cancel()
+        audit = Audit()
+        async with connected(stand_in, folder, **_NO_LIMIT):
+            for place in places:
+                await _audit(stand_in, place, players.said[place], audit)
+        if stand_in.contradictions:
+            audit.faults.append(f"{stand_in.contradictions} results changed between two tries")
+        return audit
+
+
+async def _wait_for(moment: str, bot: Process, stand_in: StandIn, chance: random.Random) -> None:
+    async with asyncio.timeout(PATIENCE):
+        if moment.endswith("commit"):
+            await bot.stdout.readuntil(STALLED.encode())
+            return
+        await asyncio.sleep(chance.uniform(0, 0.2))
+        if moment.endswith("post"):
+            stand_in.faults = [fault := Fault(POSTS, "hold", carried_out=moment.startswith("after"))]
+            await fault.struck.wait()
+
+
+async def _audit(stand_in: StandIn, place: Place, said: dict[str, Call], audit: Audit) -> None:
+    gm = fights.user_at(place, fights.GM)
+    await stand_in.ask(place, gm, "combat resolve")  # plays whatever is still declared
+    log = (await stand_in.ask(place, gm, "combat log", format="json")).messages[0]["file"]
+    events: list[Json] = json.decode(log)["events"]
+    rounds = [event["round"] for event in events if event["type"] == "round"]
+    await stand_in.until(lambda: stand_in.ends_in_board(place, f"Round {rounds[-1] + 1}"))
+    posts = "\n".join(stand_in.posts(place))
+    logged, posted = (Counter(re.findall(r"cry\d+!", text)) for text in (log.decode(), posts))
+    confirmed = [words for words, call in said.items() if fights.accepted(call)]
+    positions = list(_positions(events))
+    checks = {
+        "a confirmed declaration is lost": all(logged[words] for words in confirmed),
+        "a declaration was played twice": max(logged.values(), default=1) == 1,
+        "the posts and the log differ": logged == posted,
+        "a round was rolled twice, or skipped": rounds == list(range(1, len(rounds) + 1)),
+        "rounds were not posted once each, in order": rounds == fights.rounds_posted(stand_in, place),
+        "a die was used twice": len(positions) == len(set(positions)) > 0,
+    }
+    audit.faults += [f"channel {place.channel}: {fault}" for fault, holds in checks.items() if not holds]
+    audit.confirmed += len(confirmed)
+    audit.rounds += len(rounds)
+
+
+def _positions(events: list[Json]) -> Iterator[int]:
+    """In the dice stream, of each attack's dice."""
+    for event in events:
+        if event["type"] == "attack":
+            yield from (die["position"] for die in event["roll"]["dice"])
+
+
+async def kills(folder: Path) -> str:
+    audit = await run_kills(folder, KILLS, seed=1)
+    summary = f"{KILLS} kills, {audit.confirmed} confirmed declarations, {audit.rounds} rounds"
+    if audit.faults:
+        raise SystemExit(f"{summary}: {'; '.join(audit.faults)}")
+    return f"{summary}: none lost, none rolled or posted twice"
+
+
+if __name__ == "__main__":
+    measure(kills)

@@ -1,0 +1,129 @@
+"""Throughput, latency and memory of the real bot process. Run: python -m benchmarks.load"""
+
+import asyncio
+import gc
+import random
+import time
+from collections.abc import Awaitable, Callable, Iterator
+from pathlib import Path
+from statistics import median, quantiles
+from tempfile import TemporaryDirectory
+
+from benchmarks import fights
+from benchmarks.payloads import Place
+from benchmarks.process import connected
+from benchmarks.standin import Call, StandIn, open_stand_in
+
+PLAYERS = 4
+LIVE_FIGHTS, STORED_FIGHTS = 1000, 10_000
+IN_FLIGHT = 64
+TRIALS = 5
+RATE, SECONDS = 200, 30
+SETTLE = 3  # seconds for the checks that the bot makes once it is ready
+
+Send = Callable[[StandIn, Place, int], Awaitable[Call]]
+
+
+async def throughput(folder: Path) -> str:
+    """Every player declares an attack; the bots take turns, so that both meet the same machine."""
+    places = fights.places(LIVE_FIGHTS)
+    seats = [(place, seat) for seat in range(1, PLAYERS + 1) for place in places]
+    async with open_stand_in(places) as ours, open_stand_in(places) as bare:
+        await fights.store(ours, folder, ((place, fights.players(PLAYERS)) for place in places))
+        async with connected(ours, folder), connected(bare, folder, module="bare"):
+            await asyncio.sleep(SETTLE)
+            our_rates, bare_rates = [], []
+            for _ in range(TRIALS):
+                bare_rates.append(await _flood(bare, iter(seats), fights.attack, lambda c: c.text == "ok"))
+                our_rates.append(await _flood(ours, iter(seats), fights.attack, fights.accepted))
+                await _flood(ours, iter(seats), _cancel, fights.accepted)
+    shares = sorted(our / their for our, their in zip(our_rates, bare_rates, strict=True))
+    return (
+        f"Declarations a second: {median(our_rates):.0f}, bare bot {median(bare_rates):.0f}: "
+        f"{median(shares):.0%} ({shares[0]:.0%} to {shares[-1]:.0%} over {TRIALS} trials; target 40%)"
+    )
+
+
+async def latency(folder: Path) -> str:
+    """Commands arrive on the clock, answered or not. One in four ends a round, which is rolled and posted."""
+    places, chance = fights.places(LIVE_FIGHTS), random.Random(1)
+    declared = {place: chance.randrange(PLAYERS) for place in places}
+    scripts = ((p, [*fights.players(PLAYERS), *fights.round_of(PLAYERS)[: declared[p]]]) for p in places)
+    async with open_stand_in(places) as stand_in:
+        await fights.store(stand_in, folder, scripts)
+        async with connected(stand_in, folder):
+            await asyncio.sleep(SETTLE)
+            calls, start = [], time.perf_counter()
+            for number in range(RATE * SECONDS):
+                due = start + number / RATE
+                await asyncio.sleep(due - time.perf_counter())
+                place = chance.choice(places)
+                calls.append(await fights.attack(stand_in, place, 1 + declared[place] % PLAYERS, done=True))
+                calls[-1].sent_at = due  # our own lateness counts against the bot, not for it
+                declared[place] += 1
+            for call in calls:
+                await call.answer()
+                assert fights.accepted(call), call.text
+            rounds = sum(count // PLAYERS for count in declared.values())
+            await stand_in.until(
+                lambda: sum(len(fights.rounds_posted(stand_in, p)) for p in places) == rounds
+            )
+    milliseconds = [1000 * call.seconds for call in calls]
+    return (
+        f"Acknowledgement at {RATE} a second ({len(calls)} commands, {rounds} rounds): "
+        f"median {median(milliseconds):.1f} ms, p99 {quantiles(milliseconds, n=100)[-1]:.1f} ms, "
+        f"worst {max(milliseconds):.1f} ms (target: p99 under 100)"
+    )
+
+
+async def memory(folder: Path) -> str:
+    """Every fight is running, has a deadline, and is then played in."""
+    places = fights.places(STORED_FIGHTS)
+    async with open_stand_in(places) as stand_in:
+        await fights.store(stand_in, folder, ((place, fights.players(PLAYERS)) for place in places))
+        async with connected(stand_in, folder) as bot:
+            await asyncio.sleep(SETTLE)
+            at_rest = bot.peak_megabytes()
+            await _flood(stand_in, ((place, 1) for place in places), fights.attack, fights.accepted)
+            return (
+                f"Peak resident memory with {STORED_FIGHTS} fights: {at_rest:.0f} MB, and "
+                f"{bot.peak_megabytes():.0f} MB after a command in each (target: under 150)"
+            )
+
+
+async def _flood(
+    stand_in: StandIn, seats: Iterator[tuple[Place, int]], send: Send, good: Callable[[Call], bool]
+) -> float:
+    """Answers a second, with a fixed number of commands in flight."""
+    calls = []
+
+    async def keep_sending() -> None:
+        for place, seat in seats:
+            calls.append(call := await send(stand_in, place, seat))
+            await call.answer()
+
+    start = time.perf_counter()
+    await asyncio.gather(*(keep_sending() for _ in range(IN_FLIGHT)))
+    seconds = time.perf_counter() - start
+    assert all(map(good, calls))
+    stand_in.forget_calls()
+    return len(calls) / seconds
+
+
+async def _cancel(stand_in: StandIn, place: Place, seat: int) -> Call:
+    return await stand_in.send(place, fights.user_at(place, seat), "cancel")
+
+
+def measure(*measurements: Callable[[Path], Awaitable[str]]) -> None:
+    async def in_new_folder(measurement: Callable[[Path], Awaitable[str]]) -> str:
+        with TemporaryDirectory() as folder:
+            return await measurement(Path(folder))
+
+    gc.disable()  # in this process only, whose pauses would be taken for the bot's
+    for measurement in measurements:
+        print(asyncio.run(in_new_folder(measurement)), flush=True)
+        gc.collect()
+
+
+if __name__ == "__main__":
+    measure(throughput, latency, memory)

@@ -1,0 +1,127 @@
+"""There is one board, it is current, and it costs few requests."""
+
+import asyncio
+from types import SimpleNamespace
+
+import pytest
+
+from benchmarks import fights
+from benchmarks.standin import POSTS
+from bot import boards
+from tests.bot.rig import EDITS, HERE, NEXT_DOOR, eventually
+
+
+class Clock:
+    """Stands in for the sleeps that ration edits, and ends them when the test says so."""
+
+    def __init__(self, monkeypatch):
+        self.sleeping = []
+        monkeypatch.setattr(boards, "asyncio", SimpleNamespace(sleep=self.sleep, Lock=asyncio.Lock))
+
+    async def sleep(self, seconds):
+        if seconds:
+            self.sleeping.append((seconds, woken := asyncio.Event()))
+            await woken.wait()
+
+    async def tick(self):
+        await eventually(lambda: self.sleeping)
+        [(seconds, woken)], self.sleeping = self.sleeping, []
+        woken.set()
+        return seconds
+
+
+async def declare(rig, seat, place=HERE, **options):
+    await (await fights.attack(rig.discord, place, seat, **options)).answer()
+
+
+async def test_edits_are_merged_and_take_turns_across_fights(rig, monkeypatch):
+    await rig.gather(NEXT_DOOR)
+    await rig.restart(board_edits_a_second=20)
+    clock, before = Clock(monkeypatch), rig.discord.requests["PATCH channels"]
+    for place in (HERE, NEXT_DOOR):
+        for seat in (1, 2):
+            await declare(rig, seat, place)
+    assert [await clock.tick(), await clock.tick()] == [1 / 20, 1 / 20]
+    await rig.settle()
+    assert rig.discord.requests["PATCH channels"] == before + 2
+    assert [rig.board_text(place).count("📝") for place in (HERE, NEXT_DOOR)] == [2, 2]
+
+
+async def test_a_result_and_its_new_board_do_not_wait_for_edits(rig, monkeypatch):
+    await rig.restart(board_edits_a_second=20)
+    Clock(monkeypatch)  # which never ticks
+    for seat in (1, 2):
+        await declare(rig, seat, done=True)
+    await rig.discord.until(lambda: rig.discord.ends_in_board(HERE, "Round 2"))
+    assert rig.rounds() == [1]
+
+
+async def test_an_edit_waits_behind_a_result(rig):
+    rig.fail(POSTS, status=503, times=10**6)
+    await (await rig.send("npc add", name="Ogre")).answer()
+    before = rig.discord.requests["POST channels"]
+    await rig.discord.until(lambda: rig.discord.requests["POST channels"] > before + 2)
+    assert "Ogre" not in rig.board_text()
+    rig.mend()
+    await rig.discord.until(lambda: "Ogre" in rig.board_text())
+
+
+async def test_an_edit_that_a_restart_cuts_off_is_made_afterwards(rig):
+    held = rig.fail(EDITS, "hold")
+    await declare(rig, 1)
+    await held.struck.wait()
+    await rig.restart()
+    assert "📝" in rig.board_text()
+    before = rig.discord.requests["PATCH channels"]
+    await rig.restart()
+    assert rig.discord.requests["PATCH channels"] == before
+
+
+async def test_a_failed_edit_is_tried_again(rig):
+    rig.fail(EDITS, status=503, times=2)
+    await declare(rig, 1)
+    await rig.discord.until(lambda: "📝" in rig.board_text())
+
+
+async def test_a_forbidden_edit_is_not(rig):
+    rig.fail(EDITS, status=403, code=50001)
+    await rig.attack(1)
+    assert list(rig.bot.background._timers) == ["upkeep"]
+    await rig.ask("combat status")
+    assert "📝" in rig.board_text()
+
+
+async def test_a_deleted_board_comes_back(rig):
+    del rig.discord.channels[HERE.channel][rig.board()["id"]]
+    await rig.ask("combat status")
+    assert rig.discord.ends_in_board(HERE, "Round 1")
+
+
+@pytest.mark.parametrize("code", [50083, 30046], ids=["archived thread", "too old"])
+async def test_a_board_that_cannot_be_edited_is_posted_anew(rig, code):
+    old = rig.board()["id"]
+    rig.fail(EDITS, status=400, code=code)
+    await rig.attack(1)
+    assert rig.board()["id"] != old
+    assert "📝" in rig.board_text()
+
+
+async def test_a_board_whose_posting_was_never_confirmed_is_not_left_above_later_results(rig):
+    await rig.attack(1, done=True)
+    unconfirmed = rig.fail("DELETE /channels", "hold")
+    await declare(rig, 2, done=True)
+    await unconfirmed.struck.wait()
+    await (await rig.send("combat resolve")).answer()
+    await rig.restart()
+    assert rig.rounds() == [1, 2]
+    assert "Round 3" in rig.board_text()
+    assert rig.discord.ends_in_board(HERE, "Round 3")
+
+
+async def test_boards_catch_up_when_one_fight_ended_and_another_began_unposted(rig):
+    rig.fail(POSTS, status=403, code=50013, times=2)
+    await rig.ask("combat end")
+    await rig.ask("combat start")
+    await rig.ask("combat status")
+    assert "Join" in rig.board_text()
+    assert rig.discord.ends_in_board(HERE, "Round 1")

@@ -1,0 +1,148 @@
+"""A result is posted once and in order, whatever Discord or the disk does."""
+
+import sqlite3
+from contextlib import closing
+from functools import partial
+
+import aiohttp
+import pytest
+
+from benchmarks import fights, payloads
+from benchmarks.standin import POSTS, Call
+from bot.store import sqlite
+from tests.bot.rig import HERE, NEXT_DOOR, eventually
+
+FOR_EVER = 10**6
+
+
+async def caught_up(rig, rounds):
+    await rig.discord.until(lambda: rig.discord.ends_in_board(HERE, f"Round {rounds + 1}"))
+    await rig.settle()
+    assert rig.rounds() == list(range(1, rounds + 1))
+    assert len(rig.discord.boards(HERE)) == 1
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        {"status": 429, "times": 7},  # more than discord.py's five tries
+        {"status": 500, "carried_out": True},
+        {"status": 503, "times": 3},
+        {"kind": "hang up"},
+        {"kind": "hang up", "carried_out": True, "times": 2},
+    ],
+    ids=str,
+)
+async def test_a_passing_failure_delays_a_result_but_never_doubles_it(rig, fault):
+    rig.fail(POSTS, **fault)
+    await rig.play_round()
+    await rig.play_round()
+    await caught_up(rig, 2)
+
+
+async def test_a_post_that_is_never_answered_is_tried_again(rig):
+    http = rig.bot.http
+    assert http.request.keywords["timeout"].total < 60
+    http.request = partial(http.request, timeout=aiohttp.ClientTimeout(total=0.5))
+    rig.fail(POSTS, "hold", carried_out=True)
+    await rig.play_round()
+    await caught_up(rig, 1)
+
+
+async def test_results_keep_their_order_and_nonces_through_a_restart(rig):
+    rig.fail(POSTS, "hang up", carried_out=True, times=FOR_EVER)
+    for _ in range(3):
+        await rig.attack(1, done=True)
+        await (await rig.send("combat resolve")).answer()
+    await rig.stop()
+    assert rig.rounds() == [1]
+    rig.mend()
+    await rig.start()
+    await caught_up(rig, 3)
+
+
+async def test_a_post_that_discord_will_not_take_does_not_hold_up_the_next(rig):
+    rig.fail(POSTS, status=400, code=200000)
+    await rig.play_round()
+    await rig.play_round()
+    assert "Read it with /combat log" in rig.discord.posts(HERE)[-2]
+    assert rig.rounds() == [2]
+
+
+async def test_a_refused_result_is_explained_kept_and_not_tried_again_until_someone_acts(rig):
+    refusal = rig.fail(POSTS, status=403, code=50013, times=FOR_EVER)
+    assert "Send Messages" in (await rig.play_round()).text
+    assert refusal.times == FOR_EVER - 1
+    assert list(rig.bot.background._timers) == ["upkeep"]
+
+    assert "Round 1" in (await rig.ask("combat status")).text
+    assert b"Round 1" in (await rig.ask("combat log")).messages[0]["file"]
+    rig.mend()
+    await rig.ask("combat status")
+    await caught_up(rig, 1)
+
+
+async def test_a_permission_known_to_be_missing_is_named_without_asking_discord(rig):
+    await rig.attack(1, done=True)
+    before = rig.discord.requests.copy()
+    call = Call(payloads.command(HERE, fights.user_at(HERE, fights.GM), "combat resolve", {}))
+    call.payload["app_permissions"] = str(1 << 10)  # View Channel alone
+    await rig.discord.deliver(call)
+    await rig.settle()
+    assert "it needs Send Messages." in call.text
+    assert not [kind for kind in rig.discord.requests - before if "channels" in kind]
+    await rig.ask("combat status")
+    await caught_up(rig, 1)
+
+
+async def test_a_locked_thread_pauses_the_fight_until_it_is_open_again(rig):
+    rig.fail(POSTS, status=403, code=160005, times=FOR_EVER)
+    assert "this thread is locked" in (await rig.play_round()).text
+    rig.mend()
+    assert "Paused" in (await rig.ask("combat status")).text
+    await rig.ask("combat resume")
+    await caught_up(rig, 1)
+
+
+@pytest.mark.parametrize("learnt", ["from a post", "from the gateway", "at the next start"])
+async def test_a_deleted_channel_ends_its_fight_and_no_other(rig, learnt):
+    await rig.gather(NEXT_DOOR)
+    gone = rig.fail(rf"\w+ /channels/{HERE.channel}", status=404, code=10003, times=FOR_EVER)
+    if learnt == "from a post":
+        await rig.ask("combat resolve")
+    elif learnt == "from the gateway":
+        await rig.event("CHANNEL_DELETE", **payloads.channel(HERE))
+    else:
+        rig.discord.guilds[HERE.guild].remove(HERE.channel)
+        await rig.restart()
+    assert rig.sql("SELECT channel_id FROM fights WHERE ended_at IS NULL") == [(NEXT_DOOR.channel,)]
+    assert not rig.sql("SELECT 1 FROM outbox")
+    assert FOR_EVER - gone.times <= 2
+    await rig.play_round(NEXT_DOOR)
+    assert rig.rounds(NEXT_DOOR) == [1]
+
+
+async def test_a_result_is_not_sent_again_while_the_disk_cannot_record_it(rig, monkeypatch, caplog):
+    """The disk may stay that way for longer than Discord keeps the nonce."""
+    monkeypatch.setattr(sqlite, "LOCK_WAIT", 0.01)
+    rig.fail(POSTS, status=403, code=50013)
+    await rig.play_round()
+    await rig.stop()
+    rig.fail(POSTS, status=403, code=50013)
+    await rig.restart()
+    before = rig.discord.requests["POST channels"]
+    with closing(sqlite3.connect(rig.path)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        await rig.send("combat status")
+        await eventually(lambda: caplog.text.count("database is locked") >= 3)
+        assert rig.discord.requests["POST channels"] == before + 1
+    await caught_up(rig, 1)
+
+
+async def test_commands_sent_while_the_gateway_is_down_are_played_on_resuming(rig):
+    await rig.attack(1, done=True)
+    await rig.discord.gateway.drop()
+    call = await fights.attack(rig.discord, HERE, 2, done=True)
+    await call.answer()
+    await caught_up(rig, 1)
+    assert len(rig.discord.gateway.identified) == 1

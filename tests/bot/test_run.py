@@ -1,0 +1,138 @@
+"""`crossguard run` as a process. The launcher makes importing simcord an error, so none of these does."""
+
+import logging
+import os
+import signal
+import socket
+import sqlite3
+import sys
+from contextlib import closing
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+
+from benchmarks import fights
+from benchmarks.kills import MOMENTS, run_kills
+from benchmarks.process import DATABASE, connected, launched
+from benchmarks.smoke import smoke
+from benchmarks.standin import TOKEN, Fault, open_stand_in
+from bot import wire
+from bot.run import Redacting
+from bot.settings import BadSetting, Settings
+from bot.store.urls import back_up, copy_database
+
+[PLACE] = fights.places(1)
+posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
+
+
+@pytest.fixture
+async def stand_in():
+    async with open_stand_in([PLACE]) as stand_in:
+        yield stand_in
+
+
+async def complaint(port, folder, **settings):
+    async with launched(port, folder, **settings) as bot:
+        lines = (await bot.log()).splitlines()
+    assert bot.child.returncode == 1
+    [line] = [line for line in lines if "Synced the commands" not in line]
+    return line
+
+
+@pytest.mark.parametrize(
+    ("settings", "advice"),
+    [
+        ({"DISCORD_TOKEN": ""}, "DISCORD_TOKEN is not set"),
+        ({"DISCORD_TOKEN": "stale"}, "Discord rejected the token"),
+        ({"DATABASE_URL": "."}, "Set DATABASE_URL to a file that can be written"),
+    ],
+)
+async def test_a_bad_setting_is_one_line(stand_in, tmp_path, settings, advice):
+    assert advice in await complaint(stand_in.port, tmp_path, **settings)
+
+
+async def test_no_network_is_one_line(tmp_path):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))  # ours, and not listening
+        assert "Cannot reach Discord" in await complaint(closed.getsockname()[1], tmp_path)
+
+
+async def test_a_fatal_close_of_the_gateway_is_one_line(stand_in, tmp_path):
+    stand_in.gateway.close_code = 4011
+    assert "Raise SHARD_COUNT" in await complaint(stand_in.port, tmp_path)
+
+
+async def test_a_failed_sync_is_one_line(stand_in, tmp_path):
+    stand_in.faults.append(Fault("PUT", status=400, code=30034))
+    assert "400 (30034)" in await complaint(stand_in.port, tmp_path)
+
+
+@posix
+async def test_a_round_is_played_and_sigterm_stops_it(tmp_path):
+    assert await smoke(sys.executable, tmp_path) == ""
+
+
+@posix
+async def test_ctrl_c_lets_a_command_in_hand_finish_and_the_log_holds_no_secret(stand_in, tmp_path):
+    async with connected(stand_in, tmp_path) as bot:
+        invite = parse_qs(urlsplit((await bot.stdout.readline()).decode().split()[-1]).query)
+        await fights.gather(stand_in, PLACE)
+        stand_in.faults.append(Fault("POST /interactions", "hang up"))
+        with closing(sqlite3.connect(tmp_path / DATABASE)) as other:
+            [(seed,)] = other.execute("SELECT seed FROM fights")
+            call = await fights.attack(stand_in, PLACE, 1)
+            await stand_in.faults[0].struck.wait()
+            log = await bot.stop(signal.SIGINT)
+    assert bot.child.returncode == 0
+    assert fights.accepted(call)
+    assert "Could not reply" in log
+    assert not [secret for secret in (TOKEN, call.payload["token"], seed.hex(), "Traceback") if secret in log]
+    assert invite["permissions"] == [str(wire.TO_INVITE.value)]
+    assert stand_in.gateway.identified[0]["intents"] == 1  # servers, and nothing privileged
+
+
+async def test_kills_lose_nothing_and_double_nothing(tmp_path):
+    audit = await run_kills(tmp_path, len(MOMENTS), seed=7)
+    assert not audit.faults
+    assert audit.confirmed
+
+
+async def test_a_backup_made_during_play_restores_to_a_fight_that_goes_on(rig, tmp_path):
+    await rig.play_round()
+    await rig.attack(1, say="Remember me", done=True)
+    await back_up(str(rig.path), tmp_path / "backup.db")
+    await rig.ask("combat end")
+    await rig.stop()
+    rig.path = tmp_path / "restored.db"
+    await copy_database(str(tmp_path / "backup.db"), str(rig.path))
+    await rig.start()
+    await rig.attack(2, done=True)
+    assert rig.rounds() == [1, 2]
+    assert "Remember me" in rig.discord.posts(PLACE)[-1]
+    assert "Round 3" in rig.board_text()
+
+
+def test_the_token_is_blanked_even_in_a_traceback(caplog):
+    try:
+        raise ValueError(f"Bot {TOKEN}")
+    except ValueError:
+        logging.getLogger("any").exception("With %s", TOKEN)
+    assert TOKEN not in Redacting(TOKEN).format(caplog.records[0])
+
+
+def test_settings_keep_their_secrets_and_share_out_the_servers():
+    given = {"DISCORD_TOKEN": TOKEN, "DATABASE_URL": "postgresql://me:hush@/x"}
+    settings = Settings.read(given | {"SHARD_COUNT": "8", "SHARD_IDS": "0-2, 5"})
+    assert TOKEN not in repr(settings)
+    assert "hush" not in repr(settings)
+    assert [shard for shard in range(8) if settings.serves((8 + shard) << 22)] == [0, 1, 2, 5]
+
+
+@pytest.mark.parametrize(
+    "given",
+    [{"SHARD_COUNT": "0"}, {"SHARD_IDS": "1"}, {"SHARD_IDS": "a"}, {"FIGHTS_A_SERVER": "many"}],
+    ids=str,
+)
+def test_a_setting_that_makes_no_sense_is_named(given):
+    with pytest.raises(BadSetting, match=next(iter(given))):
+        Settings.read(given)
