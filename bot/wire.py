@@ -98,7 +98,11 @@ def to_modal(form: Form) -> ui.Modal:
     for field in form.fields:
         style = discord.TextStyle.long if field.long else discord.TextStyle.short
         box: ui.TextInput[Any] = ui.TextInput(
-            custom_id=field.id, default=field.value or None, required=field.required, style=style
+            custom_id=field.id,
+            default=field.value or None,
+            required=field.required,
+            style=style,
+            max_length=field.most,
         )
         modal.add_item(ui.Label(text=field.label, component=box))
     modal.stop()

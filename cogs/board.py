@@ -2,12 +2,16 @@
 
 from collections.abc import Callable
 
+from msgspec import structs
+
 from bot.client import Crossguard, Interaction
 from bot.render import menus
-from bot.render.controls import Action, Stale, key, members, revision, whom
+from bot.render.controls import Action, Stale, control, key, members, revision, whom
 from bot.render.menus import Draft, Page
+from bot.render.message import Field, Form
+from bot.replies import Reply
 from bot.store.fights import Record
-from cogs.clicks import chosen, on
+from cogs.clicks import chosen, filled_in, on, whole_number
 from cogs.seats import play, reply, same_fight, saying, seat_of, settle, user_of
 from rules import commands as c
 from rules.errors import Forbidden
@@ -15,6 +19,7 @@ from rules.fight import Fighter
 from rules.games import game_of
 from rules.secrecy import may_command
 from rules.table import authority
+from rules.table.declaring import LONGEST_SAY
 from rules.views import Move
 
 
@@ -93,10 +98,19 @@ async def _redraft(interaction: Interaction, *numbers: int) -> None:
     if changed:
         fields[changed] = sum(chosen(interaction))
     draft, seat = Draft(*fields), seat_of(interaction)
+    if form := filled_in(interaction):
+        yards, shots = (whole_number(name, form[name] or "0", 0, 100_000) for name in ("distance", "shots"))
+        draft = draft._replace(yards=yards, shots=shots)
     record = await interaction.client.referee.look(seat.channel_id)
     name, _ = _party(record, draft.fight_id, draft.party, draft.revision)
     authority.all_of(record.fight, seat.user, name)
     await reply(interaction, [menus.attack_menu(record, draft)])
+
+
+@on(Action.RANGE)
+async def _ask_range(interaction: Interaction, *numbers: int) -> None:
+    fields = [Field("Distance in yards", "distance", required=False), Field("Shots", "shots", required=False)]
+    await Reply.to(interaction).ask(Form("Ranged attack", control(Action.DRAFT, *numbers, 0), fields))
 
 
 @on(Action.STRIKE)
@@ -111,6 +125,12 @@ async def _strike(interaction: Interaction, *numbers: int) -> None:
     await play(interaction, decide)
 
 
+@on(Action.DESCRIBE)
+async def _ask_description(interaction: Interaction, *numbers: int) -> None:
+    fields = [Field("Describe it", "say", long=True, most=LONGEST_SAY)]
+    await Reply.to(interaction).ask(Form("What do you do?", control(Action.MOVE, *numbers), fields))
+
+
 @on(Action.MOVE)
 async def _move(
     interaction: Interaction, fight_id: int, party: int, seen: int, page: int, move_key: int
@@ -118,7 +138,9 @@ async def _move(
     def decide(record: Record) -> c.Command:
         name, fighters = _party(record, fight_id, party, seen)
         move = _move_with(menus.moves_on(record.fight, fighters, Page(page)), move_key)
-        return c.Declare(orders=move.orders, fighter=name, done=move.done)
+        say = filled_in(interaction).get("say", "")
+        orders = tuple(structs.replace(order, say=say) for order in move.orders)
+        return c.Declare(orders=orders, fighter=name, done=move.done)
 
     await play(interaction, decide)
 

@@ -1,6 +1,7 @@
 """Routes every button, menu and form by its id. No state is kept, so all of them outlive a restart."""
 
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from inspect import signature
 from typing import Any, TypeVar
 
@@ -9,6 +10,8 @@ from discord.ext import commands
 
 from bot.client import Crossguard, Interaction
 from bot.render.controls import Action, Stale, parse
+from rules.errors import Malformed
+from rules.words import quoted
 
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])
 _HANDLERS: dict[Action, Callable[..., Awaitable[None]]] = {}
@@ -31,10 +34,18 @@ def chosen(interaction: Interaction) -> list[int]:
 
 
 def filled_in(interaction: Interaction) -> dict[str, str]:
-    """A form's fields, by id."""
+    """A form's fields, by id. A click has none."""
     data: Any = interaction.data
-    boxes = [box for row in data["components"] for box in row.get("components") or [row["component"]]]
+    boxes = [box for row in data.get("components", ()) for box in row.get("components") or [row["component"]]]
     return {box["custom_id"]: (box.get("value") or "").strip() for box in boxes}
+
+
+def whole_number(name: str, text: str, least: int, most: int) -> int:
+    """A form has only text boxes."""
+    with suppress(ValueError):
+        if least <= (number := int(text.replace("−", "-"))) <= most:
+            return number
+    raise Malformed(f"{quoted(text)} will not do for {name}. Give a whole number from {least} to {most}.")
 
 
 class Clicks(commands.Cog):

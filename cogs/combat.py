@@ -118,9 +118,7 @@ class Combat(commands.GroupCog, group_name="combat", group_description="Start, j
     @app_commands.command()
     async def undo(self, interaction: Interaction) -> None:
         """GM: step back over the last round, turn or edit."""
-        await play(
-            interaction, c.Undo(), saying("Undone. Plans are back as they were; Done plays them again.")
-        )
+        await play(interaction, c.Undo(), saying("Undone. Any plans that came back are waiting for Done."))
 
     @app_commands.command()
     @described(

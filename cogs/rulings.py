@@ -13,13 +13,15 @@ from bot.replies import Reply, note
 from bot.store import fights, servers
 from bot.store.characters import Shelf
 from bot.store.fights import Record
-from cogs.clicks import filled_in, on
+from cogs.clicks import filled_in, on, whole_number
 from cogs.seats import play, reply, same_fight, saying, seat_of
 from rules.commands import Configure, Edit
-from rules.errors import Forbidden, Malformed
+from rules.errors import Forbidden
 from rules.games import game_of
 from rules.table import authority
-from rules.words import listing, quoted
+from rules.words import listing
+
+_BOUNDS = {"modifier": (-100, 100), "rounds": (1, 1000)}
 
 
 async def configure(interaction: Interaction, changes: dict[str, Any], *, save: bool) -> None:
@@ -63,7 +65,9 @@ async def _open_ruling(interaction: Interaction, fight_id: int, fighter_id: int,
 @on(Action.RULED)
 async def _ruling_given(interaction: Interaction, fight_id: int) -> None:
     options: dict[str, Any] = {
-        name: text if name in ("fighter", "condition") else _number(name, text)
+        name: text
+        if name in ("fighter", "condition")
+        else whole_number(name, text, *_BOUNDS.get(name, (0, 100_000)))
         for name, text in filled_in(interaction).items()
         if text or name == "fighter"
     }
@@ -73,16 +77,6 @@ async def _ruling_given(interaction: Interaction, fight_id: int) -> None:
         return Edit(**options)
 
     await play(interaction, decide, saying("Edited. /combat undo takes it back."))
-
-
-def _number(name: str, text: str) -> int:
-    least, most = {"modifier": (-100, 100), "rounds": (1, 1000)}.get(name, (0, 100_000))
-    try:
-        if least <= (number := int(text.replace("−", "-"))) <= most:
-            return number
-    except ValueError:
-        pass
-    raise Malformed(f"{quoted(text)} will not do for {name}. Give a whole number from {least} to {most}.")
 
 
 @on(Action.CARRY)

@@ -71,7 +71,12 @@ def saying(text: str) -> Render:
     def render(record: Record, scene: Scene[Any], user: User) -> list[Message]:
         asked = any(isinstance(event, Proposed) for event in scene.events)
         return note(
-            "\n".join([*scene.notes, "Asked. It happens when your opponent agrees." if asked else text])
+            "\n".join(
+                [
+                    *dict.fromkeys(scene.notes),
+                    "Asked. It happens when your opponent agrees." if asked else text,
+                ]
+            )
         )
 
     return render

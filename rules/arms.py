@@ -1,5 +1,6 @@
 """What a fighter can strike with just now: the one source for refusals, menus and autocomplete."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
@@ -44,6 +45,10 @@ class Arms(Generic[W]):
             for weapon in self.weapons:
                 if wanted in (fold(f"{weapon.name} {weapon.mode}"), fold(f"{weapon.name} ({weapon.mode})")):
                     return weapon
+            # Imported names are long, and "Tail" should find "Crushing Striker (Tail)".
+            within = [name for name in names if re.search(rf"\b{re.escape(wanted)}", fold(name))]
+            if wanted and len(within) == 1:
+                return names[within[0]]
             names = {weapon.label: weapon for weapon in self.weapons}
         return names[find(text, names, f"weapon of {self.owner}'s")]
 

@@ -82,6 +82,7 @@ class Edited(Event, tag="edit"):
     by: User
     health: str
     out: str
+    new_sheet: bool = False
     stats: str | None = ""
     damage: int = 0
     heal: int = 0

@@ -35,7 +35,7 @@ class Condition(Struct, omit_defaults=True):
 class Health(Struct, frozen=True):
     left: int
     full: int
-    unit: str
+    more: str = ""  # any other figure that is as secret as these
 
     @property
     def word(self) -> str:

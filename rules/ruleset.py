@@ -92,7 +92,10 @@ class RuleSet(Protocol):
     def stunts(self, fighter: Any, /) -> list[Stunt]: ...
 
     def choices(self, option: str, fighter: Any | None, /) -> list[str]:
-        """What to offer for an option: `weapon`, `location`, `do`... `item` is what could be readied."""
+        """What to offer for an option: `weapon`, `location`, `do`...
+
+        `item` is what could be readied, and `ranged` the weapons that take `distance` and `shots`.
+        """
 
     def odds(self, fight: Any, fighter: Any, target: Any, weapon: str, viewer: User, /) -> OddsTable: ...
 

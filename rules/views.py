@@ -46,6 +46,7 @@ class Move(Struct, frozen=True):
     label: str
     orders: tuple[Order, ...] = ()
     done: bool = False
+    described: bool = False  # the player is asked to say what it is
     row: int = 0  # moves of one row are shown together
 
 

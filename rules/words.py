@@ -17,7 +17,8 @@ def listing(words: Iterable[str], last: str = "and", *, most: int = 12) -> str:
     items = list(words)
     if len(items) > most:
         items[most:] = [f"{len(items) - most} more"]
-    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+    comma = "; " if any("," in item for item in items) else ", "
+    return f"{comma.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
 def tallied(parts: Iterable[str]) -> str:

@@ -47,7 +47,7 @@ async def main(folder: Path | None) -> None:
         await shoot(table, first_round, both("result") or {README_PICTURE: 620}, holding="I vault")
         if folder is None:
             return
-        await shoot(table, ["as Ana", "click Attack"], both("menu"), holding="Whom")
+        await shoot(table, ["as Ana", "click Attack"], both("menu"), holding="A target")
         await shoot(table, ["click Swing faster 1", "click Bandit 3"], both("plan"), holding="to hit")
         await shoot(table, ["/odds target:Bandit 5"], both("odds"), holding="Faster 1")
         await shoot(table, [], both("board"), holding="__foes__")

@@ -42,7 +42,10 @@ class Screen:
             if message.ephemeral and not private:
                 continue
             parts = [self._text(text) for text in texts(message)]
-            parts += [Text(f"📎 {file.filename} ({file.size} bytes)") for file in message.attachments]
+            parts += [
+                Text(f"📎 {file.filename} ({file.size} bytes): type save to keep it")
+                for file in message.attachments
+            ]
             parts += [Text("  ".join(map(_control, row)), "cyan") for row in rows(message)]
             title = f"only {self._table.user.name} sees this" if message.ephemeral else None
             style = "dim" if message.ephemeral else "yellow"

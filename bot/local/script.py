@@ -15,7 +15,8 @@ from rules.errors import Malformed, Refusal
 from rules.names import clean_name, find, nearest
 from rules.words import listing, quoted
 
-WORDS = ("as", "click", "fill", "dice", "wait", "restart")
+WORDS = ("as", "click", "fill", "save", "dice", "wait", "restart")
+_FREE_TEXT = ("say", "stats", "dice", "name")
 _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -26,6 +27,8 @@ def split_options(text: str, known: Iterable[str]) -> dict[str, str]:
         if match[1] in unused:
             unused.remove(match[1])
             values[name], name, start = text[start : match.start()].strip(), match[1], match.end()
+        elif name not in _FREE_TEXT and (near := nearest(match[1], unused, cutoff=0.8)):
+            raise Malformed(f"There is no option {quoted(match[1])}. Did you mean {near}?")
     values[name] = text[start:].strip()
     if stray := values.pop(""):
         choices = f" The options are {listing(known, most=25)}." if known else " It takes none."
@@ -83,6 +86,8 @@ class Script:
                 await table.click(rest)
             case "fill":
                 await table.fill(split_options(rest, table.form) if table.form else {})
+            case "save":
+                await self._save(rest)
             case "dice":
                 self._set_dice(rest)
             case "wait":
@@ -93,6 +98,15 @@ class Script:
                 await self._command(line)
             case _:
                 raise Malformed(f"A line starts with a /command, or with {listing(WORDS, 'or')}.")
+
+    async def _save(self, text: str) -> None:
+        name, data = await self.table.newest_file()
+        try:
+            with Path(text or name).expanduser().open("xb") as file:
+                file.write(data)
+        except (OSError, ValueError, RuntimeError) as error:
+            cause = getattr(error, "strerror", error)
+            raise Malformed(f"Cannot save {quoted(text or name)}: {cause}. Give another path.") from None
 
     def _set_dice(self, text: str) -> None:
         numbers = text.removesuffix("...").removesuffix("…")

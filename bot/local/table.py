@@ -135,6 +135,12 @@ class Table:
         seen = (stored[id] for id in sorted(stored) if viewer is None or stored[id].visible_to(viewer.id))
         return [simcord.ResponseMessage(self.env, message) for message in seen]
 
+    async def newest_file(self) -> tuple[str, bytes]:
+        for message in reversed(self.messages(self.user)):
+            for file in message.attachments:
+                return file.filename, await file.read()
+        raise Unknown(f"{self.user.name} can see no file.")
+
     def preview(self, **options: Any) -> Any:
         """The channel in a browser, on loopback."""
         return self.env.preview(self.channel, viewers=list(self.users.values()), layout="channel", **options)

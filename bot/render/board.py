@@ -120,7 +120,7 @@ def _fighter_line(
     width = min(_LONGEST_BAR, health.full)
     filled = max(0, -(-health.left * width // health.full))
     state = f"{'▰' * filled}{'▱' * (width - filled)} {health.left}/{health.full}" if known else health.word
-    notes = fighter.states
+    notes = ([health.more] if known and health.more else []) + fighter.states
     for condition in fighter.conditions:
         modifier = f" {condition.modifier:+}" if condition.modifier and known else ""
         term = f" ({count(condition.rounds, 'round')})" if condition.rounds else ""

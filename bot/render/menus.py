@@ -12,8 +12,9 @@ from bot.store.fights import Record
 from rules.errors import Illegal
 from rules.fight import Fight, Fighter
 from rules.games import game_of
-from rules.orders import Attack, Order
+from rules.orders import Aim, Attack, Order
 from rules.views import Menu, Move
+from rules.words import count
 
 _TARGETS_A_PAGE = 9
 _FIGHTERS_A_PAGE = 24
@@ -45,6 +46,8 @@ class Draft(NamedTuple):
     stunts: int = 0  # a bit for each
     location: int = 0  # its place in the list, from 1
     page: int = 0
+    yards: int = 0  # 0: as last given
+    shots: int = 0
 
 
 def party_of(fight: Fight[Any], fighters: list[Fighter]) -> tuple[int, list[Fighter]]:
@@ -66,9 +69,13 @@ def moves_on(fight: Fight[Any], fighters: list[Fighter], page: Page) -> list[Mov
 
 def move_buttons(record: Record, fighters: list[Fighter], page: Page) -> list[Button]:
     party, meant = party_of(record.fight, fighters)
-    state = (Action.MOVE, record.id, party, revision(meant), page)
+    state = (record.id, party, revision(meant), page)
     return [
-        Button(move.label, control(*state, key(move.label)), "primary" if page is Page.NEXT else "secondary")
+        Button(
+            move.label,
+            control(Action.DESCRIBE if move.described else Action.MOVE, *state, key(move.label)),
+            "primary" if page is Page.NEXT else "secondary",
+        )
         for move in moves_on(record.fight, meant, page)
     ]
 
@@ -85,7 +92,7 @@ def move_menu(record: Record, party: int, page: Page) -> Message:
     if not (buttons := move_buttons(record, fighters, page)):
         raise Illegal(f"{name}'s plan has no room for that. Use /cancel to choose again.")
     question = (
-        f"How does **{plain(name)}** defend?" if page is Page.DEFEND else f"What does **{plain(name)}** do?"
+        f"A defence for **{plain(name)}**:" if page is Page.DEFEND else f"An action for **{plain(name)}**:"
     )
     return Message(cards=[Card(question)], rows=in_rows(buttons))
 
@@ -109,18 +116,22 @@ def attack_menu(record: Record, draft: Draft) -> Message:
         Option(p, n, chosen=n == draft.location) for n, p in enumerate(game.choices("location", None), 1)
     ]
 
+    shot = ", ".join(count(n, unit) for n, unit in ((draft.yards, "yard"), (draft.shots, "shot")) if n)
+    ranged = game.choices("ranged", fighter)
+    ranging = [[Button(shot or "Distance and shots…", control(Action.RANGE, *draft))]] if ranged else []
+
     def select(placeholder: str, field: str, options: list[Option], most: int = 1) -> list[Select]:
         custom_id = control(Action.DRAFT, *draft, Draft._fields.index(field))
         return [Select(placeholder, custom_id, options[:OPTIONS], most)] if options else []
 
     return Message(
-        cards=[Card(f"Whom does **{plain(name)}** attack?\n-# Pick any extras first, then press a target.")],
+        cards=[Card(f"A target for **{plain(name)}**:\n-# Pick any extras first, then press a target.")],
         selects=[
             *select(f"Weapon: {weapons[0].label}" if weapons else "", "weapon", weapons),
             *select("Stunts: none", "stunts", stunts, most=3),
             *select("Called shot: none", "location", places),
         ],
-        rows=in_rows(_paged(buttons, draft.page, _TARGETS_A_PAGE, more)),
+        rows=ranging + in_rows(_paged(buttons, draft.page, _TARGETS_A_PAGE, more)),
     )
 
 
@@ -130,10 +141,11 @@ def drafted(fight: Fight[Any], draft: Draft, target: str) -> Order:
     if draft.weapon and not weapon:
         raise Illegal("That weapon is no longer ready. Press Attack on the board again.")
     stunts = [stunt for bit, stunt in enumerate(game.stunts(fighter)) if draft.stunts >> bit & 1]
-    options: dict[str, Any] = {}
+    options: dict[str, Any] = {"distance": draft.yards or None, "shots": draft.shots or None}
     for stunt in stunts:
         if stunt.instead and len(stunts) == 1 and not draft.location:
-            return structs.replace(stunt.instead, target=target, weapon=weapon)
+            deed = structs.replace(stunt.instead, target=target, weapon=weapon)
+            return structs.replace(deed, distance=draft.yards or None) if isinstance(deed, Aim) else deed
         if stunt.instead or options.keys() & stunt.options.keys():
             raise Illegal(f"{stunt.label} does not go with the other extras that you picked. Unpick one.")
         options |= stunt.options

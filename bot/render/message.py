@@ -77,6 +77,7 @@ class Field(Struct, frozen=True):
     value: str = ""
     required: bool = True
     long: bool = False
+    most: int | None = None  # characters
 
 
 class Form(Struct, frozen=True):

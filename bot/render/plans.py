@@ -56,16 +56,22 @@ def warnings(notes: list[str]) -> list[str]:
 def _plans(fight: Fight[Any], fighters: list[Fighter], viewer: User) -> list[str]:
     game = game_of(fight)
     views = [(fighter, game.plan(fight, fighter, viewer)) for fighter in fighters[:_MOST_PLANS_IN_FULL]]
-    blocks = [_lines(fighter, view) for fighter, view in views]
+    # Six bandits with one plan need its warning once.
+    remarks = [_remarks(view) for _, view in views]
+    shared = [remark for remark in remarks[0] if all(remark in each for each in remarks)] if remarks else []
+    blocks = [
+        "\n".join([_lines(fighter, view), *(remark for remark in own if remark not in shared)])
+        for (fighter, view), own in zip(views, remarks, strict=True)
+    ]
     blocks += [
         f"**{plain(fighter.name)}** · {plain(clip(game.brief(fight, fighter), 200)) or 'no orders'}"
         for fighter in fighters[_MOST_PLANS_IN_FULL:]
     ]
-    # Six bandits with one plan need its warning once.
-    blocks += [f"⚠️ **{plain(text)}**" for text in dict.fromkeys(view.warning for _, view in views) if text]
-    return blocks + [
-        f"-# {plain(note)}" for note in dict.fromkeys(n for _, view in views for n in view.notes)
-    ]
+    return blocks + shared
+
+
+def _remarks(view: PlanView) -> list[str]:
+    return ([f"⚠️ **{plain(view.warning)}**"] if view.warning else []) + [f"-# {plain(n)}" for n in view.notes]
 
 
 def _lines(fighter: Fighter, view: PlanView) -> str:

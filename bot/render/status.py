@@ -45,8 +45,8 @@ def welcome(record: Record, scene: Scene[Any], user: User) -> list[Message]:
     if fighter.absent:
         hint = "The GM has been asked to let you in."
     else:
-        hint = "You are in. Press **Attack** on the board, or use /attack; /help has more."
-    blocks = [*plans.warnings(scene.notes), _sheet(record, user, fighter), hint]
+        hint = f"You are in, as **{plain(fighter.name)}**. Press **Attack** on the board, or see /help."
+    blocks = [*plans.warnings(scene.notes), hint]
     slow = fight.settings.deadline >= PLAY_BY_POST and not fighter.absent
     buttons = move_buttons(record, [fighter], Page.STANDING) if slow else []
     blocks += (

@@ -12,7 +12,7 @@ from rules.words import clip
 
 _OF_AN_EXCHANGE = ("exchange", "sequel", "consequence")
 _FOLLOWS = {"sequel": _OF_AN_EXCHANGE, "consequence": _OF_AN_EXCHANGE, "footnote": ("footnote",)}
-_LONGEST_NOTE_DETAIL = 1500  # a whole imported sheet would bury the channel
+_LONGEST_NOTE_DETAIL = 500  # a whole imported sheet would bury the channel; /combat status has it
 
 
 def passages(game: RuleSet, events: Iterable[Event], *, vetted: bool = False) -> list[Passage]:
@@ -66,7 +66,8 @@ def _outcomes(run: list[Passage]) -> list[str]:
             lines[-1].append(passage)
     icons = [next((passage.icon for passage in reversed(line) if passage.icon), "") for line in lines]
     return [
-        f"{icon} {' · '.join(map(_outcome, line))}".strip() for icon, line in zip(icons, lines, strict=True)
+        f"{icon} {' · '.join(dict.fromkeys(map(_outcome, line)))}".strip()
+        for icon, line in zip(icons, lines, strict=True)
     ]
 
 

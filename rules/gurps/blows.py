@@ -104,6 +104,7 @@ def defend(scene: GurpsScene, turn: Turn, blow: Incoming, defence: Defence | Non
         scene.emit(e.Undefended(defender.name))
         return _land(scene, attacker, defender, blow)
     roll = Roll(scene.dice, defence.score)
+    was_aiming = defender.aim
     defences.spend(defender, attacker.name, defence)
     weapon = defence.weapon.name if defence.weapon else ""
     scene.emit(
@@ -121,6 +122,8 @@ def defend(scene: GurpsScene, turn: Turn, blow: Incoming, defence: Defence | Non
             defence.say,
         )
     )
+    if was_aiming:
+        scene.emit(e.Befell(defender.name, "loses aim"))
     if roll.success:
         turn.thwarted.append(defender.name)
         blow.hits -= blow.hits if roll.critical else 1 + (roll.margin if defence.kind == "dodge" else 0)

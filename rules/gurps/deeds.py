@@ -44,7 +44,7 @@ def spelled_out(fighter: GurpsFighter, order: Act) -> Act:
     do = find(order.do, DEEDS, "deed")
     for option in ("weapon", "target", "skill", "maneuver", "modifier"):
         if option in options_given(order) and option not in DEEDS[do]:
-            raise Illegal(f"“{option}” means nothing with do:{do}. Leave it out, or use do:other.")
+            raise Illegal(f"“{option}” means nothing with do:{do}. Leave it out.")
     if do != "ready":
         return structs.replace(order, do=do)
     needy = to_ready(fighter)

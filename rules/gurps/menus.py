@@ -49,7 +49,10 @@ def moves(fight: GurpsFight, fighter: GurpsFighter, menu: Menu) -> list[Move]:
         if isinstance(last, Attack)
         else []
     )
-    double = [Move("Make it Double", (Defend(kind="double"),))] if may_make_double(fighter) else []
+    just_chosen = last is None or isinstance(last, Defend)
+    double = (
+        [Move("Make it Double", (Defend(kind="double"),))] if just_chosen and may_make_double(fighter) else []
+    )
     return legal(again, try_out) + double
 
 
@@ -83,12 +86,17 @@ def _deeds(fighter: GurpsFighter, gripped: list[str]) -> list[Move]:
         *(Move(f"Take down {name}", (Act(do="takedown", target=name),)) for name in gripped),
         Move("Stand", (Act(do="stand"),)),
         Move("Rise as a step", (Act(do="rise"),)),
-        *(
-            Move(do.capitalize(), (Act(do=do),))
-            for do in ("move", "concentrate", "wait", "flee", "surrender")
-        ),
+        *(Move(do.capitalize(), (Act(do=do),)) for do in ("move", "flee", "surrender")),
+        *(Move(do.capitalize(), (Act(do=do),), described=True) for do in ("concentrate", "wait")),
+        Move("Something else", (Act(do="other"),), described=True),
         Move("Do nothing", (Act(do="nothing"),)),
-        *(Move(f"Ready {item}", (Act(do="ready", weapon=item),)) for item in to_ready(fighter)),
+        *(
+            Move(
+                f"{'Reload' if item not in fighter.items else 'Ready'} {item}",
+                (Act(do="ready", weapon=item),),
+            )
+            for item in to_ready(fighter)
+        ),
     ]
 
 
@@ -125,4 +133,5 @@ def choices(option: str, fighter: GurpsFighter | None) -> list[str]:
         "item": to_ready(fighter),
         "special": attacks.specials(fighter.sheet.traits),
         "skill": list(scores(fighter)),
+        "ranged": [weapon.label for weapon in fighter.arms.ready if weapon.ranged],
     }.get(option, [])

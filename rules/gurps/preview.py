@@ -9,6 +9,7 @@ from rules.gurps.plan import Plan, work_out
 from rules.gurps.state import GurpsFight, GurpsFighter
 from rules.gurps.steps import ALL_OUT, COMMITTED, MANEUVER_NAMES, Begin, Deed, Strike
 from rules.gurps.to_hit import Skill, with_maneuver
+from rules.orders import Act
 from rules.secrecy import knows_sheet
 from rules.views import PlanLine, PlanView, Prompt
 from rules.words import tallied
@@ -48,7 +49,7 @@ def _describe(plan: Plan, viewer: User) -> PlanView:
             if not knows_sheet(fight, viewer, target):
                 notes.append(odds.ORDINARY)
         elif text := _step(step):
-            lines.append(PlanLine(text))
+            lines.append(PlanLine(text, _particulars(step)))
     return PlanView(lines, list(dict.fromkeys(notes)), _LIMITS.get(plan.fighter.stance.maneuver, ""))
 
 
@@ -86,6 +87,14 @@ def _step(step: Begin | Deed) -> str:
     return MANEUVER_NAMES[step.maneuver] if named else ""
 
 
+def _particulars(step: Begin | Deed) -> str:
+    if isinstance(step, Begin):
+        return ""
+    order = step.order
+    skill = order.skill if isinstance(order, Act) else ""
+    return ", ".join(filter(None, (order.say, skill, f"{order.modifier:+}" if order.modifier else "")))
+
+
 def _reckoning(strike: Strike, skill: Skill) -> str:
     reasons = ", ".join([f"base {skill.base}", *map(str, skill.modifiers)])
     if (weapon := strike.weapon) is None:
@@ -98,4 +107,5 @@ def _standing_defence(fighter: GurpsFighter) -> str:
     if order is None or order.kind == "best":
         return f"Defence: {'the best one' if order or fighter.npc else 'you are asked each time'}."
     how = (f" with {order.weapon}" if order.weapon else "") + (", retreating" if order.retreat else "")
-    return f"Defence: {kind_of(order)}{how}, while that is legal."
+    how += f", at {order.modifier:+}" if order.modifier else ""
+    return f"Standing defence: {kind_of(order)}{how}, while that is legal."

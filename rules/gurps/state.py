@@ -22,6 +22,7 @@ POSTURES: dict[str, Posture] = {
 }
 MENTAL_STUN = ("mental stun", "surprised")
 UNAWARE = "unaware"
+STUNS = ("stunned", "stun", *MENTAL_STUN)
 CONDITIONS = ("stunned", *MENTAL_STUN, UNAWARE, "prone", "kneeling", "crouching", "sitting", "standing")
 CONDITIONS_THAT_END_A_FIGHT = ("unconscious", "dead")
 MOST_SHOCK = 4
@@ -203,7 +204,7 @@ class GurpsFighter(Fighter, kw_only=True, omit_defaults=True):
 
     @property
     def health(self) -> Health:
-        return Health(self.hp, self.sheet.hp, "HP")
+        return Health(self.hp, self.sheet.hp, f"{self.fp}/{self.sheet.fp} FP" if self.fatigue else "")
 
     @property
     def states(self) -> list[str]:
@@ -212,7 +213,7 @@ class GurpsFighter(Fighter, kw_only=True, omit_defaults=True):
             self.posture != "standing" and self.posture,
             # An NPC's figure would give away its HP.
             self.shock and ("shock" if self.npc else f"shock -{self.shock}"),
-            self.fatigue and ("fatigued" if self.npc else f"{self.fp} FP"),
+            self.fatigue and "fatigued",
             *(f"{spot} crippled" for spot in self.crippled),
             *(f"grappled by {grip.by}" for grip in self.grips),
             *(f"{item} {state}" for item, state in self.items.items() if state != "stowed"),
@@ -252,7 +253,7 @@ class GurpsFighter(Fighter, kw_only=True, omit_defaults=True):
         word = fold(label)
         if word in POSTURES:
             self.posture = POSTURES[word]
-        elif word in ("stunned", "stun", *MENTAL_STUN):
+        elif word in STUNS:
             self.stun = "mental" if word in MENTAL_STUN else "physical"
         elif word in ("out", *CONDITIONS_THAT_END_A_FIGHT):
             self.out = "unconscious" if word == "out" else word
@@ -272,11 +273,11 @@ class GurpsFighter(Fighter, kw_only=True, omit_defaults=True):
             self.out = ""
         if word == "all" or POSTURES.get(word) == self.posture:
             self.posture = "standing"
-        if means("stunned", "stun", *MENTAL_STUN):
+        if means(*STUNS):
             self.stun, self.stance.dazed = "", False
         if means("shock", f"shock -{self.shock}"):
             self.shock_injury = self.groin_injury = 0
-        if means("fatigued", "fatigue", f"{self.fp} FP"):
+        if means("fatigued", "fatigue"):
             self.fatigue = 0
         self.crippled = [spot for spot in self.crippled if not means("crippled", f"{spot} crippled")]
         self.grips = [grip for grip in self.grips if not means("grappled", f"grappled by {grip.by}")]

@@ -226,6 +226,11 @@ class GurpsReader(Reader[GurpsSheet, GurpsWeapon]):
         if "dr" in self.values and (kept := [a.part for a in self.base.armor if a in self.armor.values()]):
             parts = listing(dict.fromkeys(kept))
             self.warnings.append(f"DR given by part still holds for {parts}. No DR {kept[0]} removes one.")
+        scored = self.values.keys() & {"given_dodge", "block"}
+        if self.block.pasted and scored and (self.values.get("combat_reflexes") or self.values.get("db")):
+            self.warnings.append(
+                "Combat Reflexes and DB are added to the Dodge and Block given. Lower any that has them."
+            )
         return {"armor": tuple(self.armor.values()), "skills": tuple(self.skills.values())}
 
     def is_weapon_detail(self, text: str) -> bool:

@@ -89,6 +89,8 @@ class Deed(Struct, frozen=True, tag=True):
     def name(self) -> str:
         order = self.order
         if isinstance(order, Act):
+            if order.do == "other":
+                return "Something else" + (f" → {order.target}" if order.target else "")
             return f"{order.do.capitalize()} {order.target or order.weapon}".strip()
         if isinstance(order, Defend):
             chosen = "Dodge" if order.kind == "dodge" else "Block" if order.using == "shield" else "Parry"

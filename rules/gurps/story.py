@@ -39,6 +39,7 @@ _STATES = {
     "keeps": "{name} keeps hold of {detail}",
     "grappled": "{name} is grappled by the {detail}",
     "free": "{name} breaks free",
+    "loses aim": "{name}'s aim is lost",
     "recovers": "{name} recovers from the stun",
     "fled": "{name} has fled",
     "surrendered": "{name} surrenders",
@@ -160,7 +161,11 @@ def _damage(event: e.Damaged) -> Passage:
             kind="consequence", title=event.target, icon="▫️", outcome=f"{dealt}: no harm", detail=detail
         )
     if event.kind == "fat":
-        state = "is fatigued" if event.injury is None else f"loses {event.injury} FP"
+        state = (
+            f"is fatigued, and {event.health}"
+            if event.injury is None
+            else f"loses {event.injury} FP, {event.left} HP left"
+        )
     else:
         state = (
             f"is {event.health}" if event.injury is None else f"takes {event.injury}, {event.left} HP left"

@@ -9,8 +9,9 @@ from rules.gurps.deeds import check_deed
 from rules.gurps.events import Acted, Befell, BlowLost, Maneuvered
 from rules.gurps.injury import GurpsScene, put_out, put_to_test
 from rules.gurps.plan import work_out
-from rules.gurps.state import GurpsFight, GurpsFighter, Incoming, Turn
+from rules.gurps.state import STUNS, GurpsFight, GurpsFighter, Incoming, Turn
 from rules.gurps.steps import MANEUVER_NAMES, Begin, Deed, Step, Strike
+from rules.names import fold
 from rules.orders import Act, Aim, Defend, Escape, Order
 from rules.ruleset import Push
 
@@ -208,7 +209,8 @@ def _end_turn(scene: GurpsScene, turn: Turn) -> None:
     fighter.feints = [feint for feint in fighter.feints if feint.fresh]
     for feint in fighter.feints:
         feint.fresh = False
-    if fighter.stun and fighter.standing and fighter.stance.maneuver == "nothing":
+    timed = any(c.rounds and fold(c.label) in STUNS for c in fighter.conditions)  # the GM has set its end
+    if fighter.stun and not timed and fighter.standing and fighter.stance.maneuver == "nothing":
         _shake_off_stun(scene, fighter)
     scene.tick_conditions(fighter)
     pass_turn(scene)

@@ -48,7 +48,7 @@ def _deed(fight: PoolFight, fighter: PoolFighter, order: Act) -> Act:
     do = find(order.do, DEEDS, "deed")
     for option in {"weapon", "target", "difficulty", "modifier"}.intersection(options_given(order)):
         if option not in _DEED_OPTIONS.get(do, ()):
-            raise Illegal(f"“{option}” means nothing with do:{do}. Leave it out, or use do:other.")
+            raise Illegal(f"“{option}” means nothing with do:{do}. Leave it out.")
     if do != "ready":
         return structs.replace(order, do=do)
     needy = [*fighter.unready]

@@ -69,7 +69,7 @@ def _deeds(fighter: PoolFighter) -> list[Move]:
         Move("Escape", (Escape(),)),
         *(Move(f"Ready {name}", (Act(do="ready", weapon=name),)) for name in fighter.unready),
         Move("Aim", (Aim(),)),
-        Move("Something else", (Act(do="other"),)),
+        Move("Something else", (Act(do="other"),), described=True),
         Move("Flee", (Act(do="flee"),)),
         Move("Surrender", (Act(do="surrender"),)),
     ]

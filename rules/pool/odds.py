@@ -94,7 +94,7 @@ def compare(
         "Charge": (replace(plain, kind="charge"),),
         "+ parry": (plain, Defend(kind="dodge")),  # any defence costs the blow the same
     }
-    rows = []
+    rows, places = [], {}
     for label, orders in options.items():
         try:
             [strike] = (r for r in work_out(fight, fighter, orders).rolls if isinstance(r, Strike))
@@ -103,10 +103,12 @@ def compare(
         odds = blow_odds(fighter, strike, foe)
         order = roll_chances(strike.dice, reroll=strike.reroll).mean() + net(strike.modifiers) + strike.haste
         cells = [percent(odds.hit), f"{float(odds.damage):.1f}", percent(odds.knock_out)]
-        rows.append((label, [*cells, percent(odds.disarmed), str(round(order))]))
-    key = "Dmg is the average in dice, Drop your chance of being disarmed, Ord your average order."
+        rows.append((label, [*cells, percent(odds.disarmed)]))
+        places[label] = round(order)
+    when = ", ".join(f"{order} {label.lower()}" for label, order in places.items())
+    key = f"Dmg is the average in dice, and Drop your chance of being disarmed. Average order: {when}."
     assumption = foe.assumption or f"Against {target.name}'s declared plan."
-    return OddsTable(["Hit", "Dmg", "KO", "Drop", "Ord"], rows, f"{assumption} {key}")
+    return OddsTable(["Hit", "Dmg", "KO", "Drop"], rows, f"{assumption} {key}")
 
 
 def _bonus(strike: Strike) -> int:

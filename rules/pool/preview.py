@@ -8,7 +8,7 @@ from rules.pool.defences import meet
 from rules.pool.plan import DEFAULT_DIFFICULTY, Attempt, Guard, Plan, Strike, work_out
 from rules.pool.state import PoolFight, PoolFighter
 from rules.views import PlanLine, PlanView
-from rules.words import dice, tallied
+from rules.words import clip, dice, tallied
 
 _GUARDS = {"shield": "Shield parry", "cover": "Cover", "dodge": "Dodge"}
 _STOPS = {
@@ -24,7 +24,11 @@ def plan_view(fight: PoolFight, fighter: PoolFighter, viewer: User) -> PlanView:
     lines, notes = [], []
     if not fighter.orders:
         standing = standing_orders(fight, fighter)
-        notes.append("These orders stand from before." if standing else "Nothing is declared yet.")
+        notes.append(
+            "These orders stand from before."
+            if standing
+            else "Nothing is declared yet: this is what happens then."
+        )
     for action in plan.rolls:
         if isinstance(action, Strike):
             foe = odds.opponent(fight, fight[action.blow.target], viewer)
@@ -83,7 +87,8 @@ def _attempt(attempt: Attempt) -> str:
     if isinstance(attempt.order, Escape):
         return "Escape"
     difficulty = DEFAULT_DIFFICULTY if attempt.order.difficulty is None else attempt.order.difficulty
-    return f"A deed against {dice(difficulty)}"
+    aimed = f" → {attempt.order.target}" if attempt.order.target else ""
+    return f"{clip(attempt.order.say, 60) or 'A deed'}{aimed} (against {dice(difficulty)})"
 
 
 def _unrolled(plan: Plan) -> list[str]:

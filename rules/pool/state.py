@@ -61,7 +61,7 @@ class PoolFighter(Fighter, kw_only=True, omit_defaults=True):
 
     @property
     def health(self) -> Health:
-        return Health(max(0, self.sheet.dice - self.wounds), self.sheet.dice, "Dice")
+        return Health(max(0, self.sheet.dice - self.wounds), self.sheet.dice)
 
     @property
     def states(self) -> list[str]:
@@ -94,7 +94,7 @@ class PoolFighter(Fighter, kw_only=True, omit_defaults=True):
             self.out = ""
 
     def impose(self, label: str) -> bool:
-        if fold(label) in ("out", KNOCKED_OUT, "unconscious"):
+        if fold(label) in ("out", KNOCKED_OUT, "unconscious", "dead"):
             self.out = KNOCKED_OUT
         elif fold(label) == "disarmed" and (weapon := self.weapon_in_hand):
             self.unready[weapon.name] = "knocked away"
@@ -104,7 +104,7 @@ class PoolFighter(Fighter, kw_only=True, omit_defaults=True):
 
     def lift(self, label: str) -> bool:
         word, before = fold(label), (self.out, self.states)
-        if self.out and word in ("all", "out", "unconscious", self.out):
+        if self.out and word in ("all", "out", "unconscious", "dead", self.out):
             self.out, self.wounds = "", min(self.wounds, self.sheet.dice - 1)
         if word in ("all", "pinned") or word.startswith(("held", "netted", "grappled")):
             self.holds = []

@@ -1,5 +1,6 @@
 """What every game's weapons share in a stat line: names, modes, details, and their place in the list."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
@@ -19,6 +20,7 @@ W = TypeVar("W", bound=Weapon)
 ModeNames = Callable[[W], Sequence[str]]
 
 _NATURAL: dict[str, Limb] = {"punch": "fist", "kick": "foot"}
+_STRIKERS = re.compile(r"(?:bite|claw|tail|tentacle|horn|fang|talon|stinger|beak|tusk|pincer)s?|teeth|hooves")
 
 HANDLING = Stats(
     switch("held", "limb", to="held"),
@@ -38,8 +40,13 @@ def identity(label: str) -> dict[str, Any]:
     return {
         "name": fold(name).title() if fold(name) in _NATURAL else name,
         "mode": read_name(mode, "mode's name") if mode else "",
-        "limb": _NATURAL.get(fold(name), "held"),
+        "limb": _limb_called(name),
     }
+
+
+def _limb_called(name: str) -> Limb:
+    """Stat blocks never say that a bite cannot be dropped."""
+    return _NATURAL.get(fold(name)) or ("striker" if _STRIKERS.fullmatch(fold(name)) else "held")
 
 
 def read_detail(text: str, table: Stats, fields: dict[str, Any]) -> None:
@@ -60,7 +67,7 @@ def write_label(weapon: Weapon, stats: Stats, *, brackets: bool = False) -> str:
 
 
 def write_handling(weapon: Weapon) -> list[str]:
-    implied = _NATURAL.get(fold(weapon.name), "held")
+    implied = _limb_called(weapon.name)
     return [word for word in HANDLING.write(weapon) if word != implied]
 
 

@@ -14,7 +14,7 @@ from rules.names import LONGEST_NAME, fold, tidy
 from rules.ruleset import Push
 from rules.scene import Checkpoint, Scene
 from rules.secrecy import veil
-from rules.table import authority, declaring, roster, rulings
+from rules.table import authority, declaring, roster, rulings, undo
 
 MISSES_BEFORE_AWAY = 2
 IDLE_DEADLINES_BEFORE_PAUSE = 3
@@ -60,8 +60,7 @@ def apply(
             _carry_out(Scene(fight.copy(), dice), command, by)  # nobody should be asked to agree to a typo
         return scene
     if isinstance(command, c.Undo):
-        rulings.rewind(scene, previous, by)
-        scene.rewind = True
+        undo.rewind(scene, previous, by)
     else:
         _play_on(scene, _carry_out(scene, command, by), sides_before=len(fight.sides_standing))
     if scene.events:

@@ -111,7 +111,7 @@ def leave(scene: Scene[Any], command: Leave, user: User) -> None:
     if any(fighter.npc for fighter in leaving):
         raise Illegal("NPCs leave by /combat remove.")
     for fighter in leaving:
-        _withdraw(scene, fighter)
+        withdraw(scene, fighter)
         scene.emit(Left(fighter.name))
 
 
@@ -122,7 +122,7 @@ def remove(scene: Scene[Any], command: Remove) -> None:
     leaving = absent or lookup(fight, command.fighter)[0]
     scene.checkpoint(f"the removal of {listing((f.name for f in leaving), most=3)}")
     for fighter in leaving:
-        _withdraw(scene, fighter)
+        withdraw(scene, fighter)
         scene.emit(Left(fighter.name, removed=True))
     for fighter in leaving:
         fight.fighters.remove(fighter)
@@ -137,7 +137,7 @@ def side_named(fight: Fight[Any], text: str) -> str:
     return next((f.side for f in fight.fighters if fold(f.side) == fold(side)), side)
 
 
-def _withdraw(scene: Scene[Any], fighter: Fighter) -> None:
+def withdraw(scene: Scene[Any], fighter: Fighter) -> None:
     game_of(scene.fight).withdraw(scene, fighter)
     fighter.absent, fighter.done = "left", False
     fighter.give(())

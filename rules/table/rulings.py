@@ -1,4 +1,4 @@
-"""The GM's say: edits, settings, pauses, the end, and stepping back."""
+"""The GM's say: edits, settings, pauses and the end."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -9,13 +9,13 @@ from msgspec import structs
 from rules.commands import Configure, Edit, HandOver, User
 from rules.durations import write_duration
 from rules.errors import Illegal, Malformed
-from rules.events import Configured, Edited, Ended, HandedOver, Paused, Resumed, Tally, Undone
+from rules.events import Configured, Edited, Ended, HandedOver, Paused, Resumed, Tally
 from rules.fight import Condition, Fight, Fighter, Settings
 from rules.games import game_of
 from rules.names import clean_name, fold
 from rules.orders import options_given
 from rules.ruleset import RuleSet, refuse_foreign
-from rules.scene import Checkpoint, Scene
+from rules.scene import Scene
 from rules.table.roster import side_named
 from rules.targets import lookup
 from rules.words import listing, quoted
@@ -52,20 +52,21 @@ def _edit_one(scene: Scene[Any], fighter: Fighter, command: Edit, user: User) ->
     if command.stats:
         reading = form.read(command.stats, fighter.sheet, npc=fighter.npc)
         fighter.refit(reading.sheet)
-        scene.notes += [warning for warning in reading.warnings if warning not in scene.notes]
+        scene.notes += reading.warnings
     if command.damage or command.heal:
         fighter.set_wounds(max(0, fighter.wounds + command.damage - command.heal))
     if command.side:
         fighter.side = side_named(fight, command.side)
     if command.owner:
         fighter.owner, fighter.character, fighter.away = command.owner, "", False
-    label = _impose(fighter, command) if command.condition or command.modifier else ""
+    label = _impose(scene, fighter, command) if command.condition or command.modifier else ""
     scene.emit(
         Edited(
             fighter.name,
             user,
             fighter.health.word,
             fighter.out,
+            new_sheet=bool(command.stats),
             stats=form.write(fighter.sheet) if command.stats else "",
             damage=command.damage,
             heal=command.heal,
@@ -79,14 +80,20 @@ def _edit_one(scene: Scene[Any], fighter: Fighter, command: Edit, user: User) ->
     )
 
 
-def _impose(fighter: Fighter, command: Edit) -> str:
+def _impose(scene: Scene[Any], fighter: Fighter, command: Edit) -> str:
     label = clean_name(command.condition or "GM's modifier", "condition")
     fighter.conditions = [c for c in fighter.conditions if fold(c.label) != fold(label)]
     if len(fighter.conditions) >= MOST_CONDITIONS:
         raise Illegal(f"{fighter.name} has {MOST_CONDITIONS} conditions already. Clear one first.")
     # A state of the game's own ends by the game's rules, unless the GM adds a term to it.
-    if not fighter.impose(label) or command.modifier or command.rounds:
+    known = fighter.impose(label)
+    if not known or command.modifier or command.rounds:
         fighter.conditions.append(Condition(label, command.modifier, command.on, command.rounds))
+    if not known and not command.modifier:
+        states = listing(game_of(scene.fight).choices("condition", None), "or", most=20)
+        scene.notes.append(
+            f"{quoted(label)} is only a label. For an effect, add “modifier”, or use {states}."
+        )
     return label
 
 
@@ -160,30 +167,3 @@ def end(scene: Scene[Any]) -> None:
     ]
     rounds = fight.round - 1 if fight.between_rounds else fight.round
     scene.emit(Ended(rounds, sides[0] if len(sides) == 1 and fought else None, tallies))
-
-
-def rewind(scene: Scene[Any], checkpoint: Checkpoint | None, user: User) -> None:
-    """Put the fight back as it stood, but for what belongs to the people at the table."""
-    if checkpoint is None:
-        raise Illegal("There is nothing to undo: no round, turn or edit is left to step back over.")
-    now: Fight[Any] = scene.fight
-    then = checkpoint.fight.copy()
-    for fighter in then.fighters:
-        current = now.get(fighter.name)
-        if then.played != now.played:
-            fighter.done = False  # or it would all be played again at once
-        elif current and current.revision > fighter.revision:
-            fighter.orders, fighter.done = current.orders, current.done
-        if current and current.id == fighter.id:
-            fighter.absent, fighter.away, fighter.revision = (
-                current.absent,
-                current.away,
-                current.revision + 1,
-            )
-    then.fighters += [f for f in now.fighters if f.id > then.joined and not f.npc and not then.get(f.name)]
-    then.gm, then.settings, then.paused, then.idle = now.gm, now.settings, now.paused, 0
-    then.joined, then.beat, then.window = now.joined, now.beat, now.window
-    then.open_window()
-    scene.fight = then
-    scene.emit(Undone(user, checkpoint.what))
-    game_of(then).review(scene)

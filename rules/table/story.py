@@ -52,7 +52,7 @@ def tell(game: RuleSet, event: e.Event) -> Passage:
         case e.Lapsed():
             return _note("⏰", f"Time is up{f' for {listing(event.late)}' if event.late else ''}.")
         case e.WentAway():
-            return _note("💤", f"Away, and not waited for until the next order: {listing(event.names)}.")
+            return _note("💤", f"Away, and not waited for until their next order: {listing(event.names)}.")
         case e.Paused():
             why = f"{event.by.name} pauses the fight" if event.by else "Paused, since nobody is playing"
             return _note("⏸️", f"{why}. /combat resume goes on.")
@@ -100,7 +100,7 @@ def _edits(event: e.Edited) -> str:
     modifier = f" ({event.modifier:+})" if event.modifier else ""
     state = f"now {event.out or event.health}"
     parts = [
-        event.stats != "" and "new stats",
+        event.new_sheet and "new stats",
         event.damage and f"{event.damage} damage",
         event.heal and f"{event.heal} healed",
         event.side and f"now with {event.side}",

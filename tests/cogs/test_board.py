@@ -176,3 +176,48 @@ async def test_undo_steps_back_over_a_gurps_turn_and_waits(club):
     assert not of_type("attack", await club.play("/combat undo"))
     assert (await club.fight())["Ana"].wounds == 0
     assert len(of_type("attack", await club.play("/done"))) == 2
+
+
+async def test_undoing_an_edit_in_mid_turn_says_what_goes_with_it_and_asks_nobody_who_left(club):
+    await club.play(GURPS + "/attack target:Ana\n/done\n/combat edit fighter:Orc damage:1\nas Ana")
+    await club.play("click No defence\n/combat leave\nas GM\n/combat undo")
+    assert "the edit to Orc, and the defences made since" in club.posts[-1]
+    assert "Ana" not in club.board
+
+
+async def test_undoing_a_turn_keeps_a_plan_made_since(club):
+    await club.play(GURPS + "/attack target:Ana times:2\nas Ana\n/attack target:Orc\nas GM\n/combat undo")
+    assert "Sword → Orc" in club.board
+
+
+async def test_a_clicked_deed_is_described_in_a_form(club):
+    await club.play(TABLE + "click Other\nclick Something else\nfill say:I swing on the chandelier")
+    assert "chandelier" in club.reply
+    await club.play("as GM\nclick Resolve")
+    assert "chandelier" in club.posts[-1]
+
+
+async def test_distance_and_shots_can_be_given_by_clicks(club):
+    await club.play(GURPS + "/combat edit fighter:Orc stats:No Axe; Rifle 14 (5d pi, ranged, rof 9)")
+    await club.play("click Attack\nclick Distance\nfill distance:10 shots:5\nclick Ana")
+    assert "base 14, -4 10 yards, +1 rapid fire" in club.reply
+
+
+async def test_a_defence_that_costs_an_aim_says_so(club):
+    await club.play(GURPS + "/combat edit fighter:Ana stats:Bow 12 (1d imp, ranged)\n/act do:nothing")
+    await club.play("as Ana\n/aim target:Orc\n/dodge\nas GM\n/attack target:Ana times:2")
+    assert club.posts[-1].count("Ana's aim is lost") == 1
+
+
+async def test_a_stun_with_a_term_lasts_that_long(club):
+    await club.play(GURPS + "/act do:nothing\n/combat edit fighter:Orc condition:stunned rounds:2\nas Ana")
+    for stunned in (True, False):
+        await club.play("/act do:nothing")
+        assert bool((await club.fight())["Orc"].stun) is stunned
+
+
+async def test_a_long_name_is_found_by_one_of_its_words_and_a_bite_cannot_be_dropped(club):
+    await club.play(GURPS + "/npc add name:Drake stats:Bite 14 (1d cut); Crushing Striker (Tail) 12 (2d cr)")
+    await club.play("/attack fighter:Drake target:Ana weapon:tail")
+    assert "Crushing Striker (Tail) → Ana" in club.reply
+    assert (await club.fight())["Drake"].sheet.weapons[0].limb == "striker"

@@ -179,3 +179,9 @@ def test_a_dm_is_refused_with_the_way_out():
 
     with pytest.raises(Refusal, match="not in a DM"):
         seat_of(InADm())
+
+
+async def test_an_edit_announces_only_what_changed_and_a_bare_label_says_that_it_is_one(club):
+    await club.play(TABLE + "/combat edit fighter:Orc damage:1 condition:angry")
+    assert club.posts[-1].endswith("GM edits Orc: 1 damage, angry, now hurt.")
+    assert "only a label" in club.reply

@@ -44,7 +44,7 @@ async def everything_told_to(club, name):
         told.append((await club.download()).decode())
     # Odds, ids, positions and totals may be any number; the plan's and the sheet's own may not appear.
     return re.sub(
-        r'\d+%|\d+\.\d|"(position|total|order|against)": ?\d+|(?<=`)\d+(?=`)|\d+ vs \d+|(?s:```.*?```)',
+        r'Average order.*|\d+%|\d+\.\d|"(position|total|order|against)": ?\d+|(?<=`)\d+(?=`)|\d+ vs \d+|(?s:```.*?```)',
         "",
         "\n".join(told),
     )

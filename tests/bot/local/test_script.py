@@ -24,6 +24,8 @@ def test_a_value_runs_to_the_next_known_option():
         ("/attack target:Orc done:maybe", "True or False"),
         ("/attack target:Orc fate:luck", "order or dice"),
         ("/character import file:missing.gcs", "Cannot read"),
+        ("/attack target:Orc fastr:2", "Did you mean faster"),
+        ("save", "no file"),
         ("click Nothing", "no button"),
         ("fill a:b", "No form"),
         ("dice three", "Set dice"),
@@ -58,3 +60,9 @@ async def test_set_dice_run_out_repeat_and_are_replaced(club):
 async def test_the_prompt_completes_commands_options_and_values(club, typed, offered):
     await club.play("/combat start\n/npc add name:Orc\nas Ana\n/combat join")
     assert [text for text, _ in await completions(club.script, typed)] == offered
+
+
+async def test_save_keeps_an_attachment_and_overwrites_nothing(club, tmp_path):
+    await club.play(f"/combat start\n/combat log\nsave {tmp_path / 'log.md'}")
+    assert (tmp_path / "log.md").read_bytes().startswith(b"# Fight log")
+    assert "Cannot save" in await club.refusal(f"save {tmp_path / 'log.md'}")
