@@ -12,7 +12,7 @@ from benchmarks.payloads import Place
 from benchmarks.process import connected
 from benchmarks.standin import StandIn, open_stand_in
 
-LENGTH_TRIALS, SIZE_TRIALS = 150, 30
+DECLARATIONS, ROUNDS = 200, 20
 
 
 async def length(folder: Path) -> str:
@@ -25,14 +25,17 @@ async def length(folder: Path) -> str:
         await fights.store(stand_in, folder, scripts)
         async with connected(stand_in, folder, COMMANDS_A_MINUTE="0"):
             await asyncio.sleep(SETTLE)
-            for place, number in [*rounds.items()] * LENGTH_TRIALS:
+            for place, number in [*rounds.items()] * DECLARATIONS:
                 call = await fights.attack(stand_in, place, 1)
                 await call.answer()
                 assert fights.accepted(call), call.text
                 declaring[number].append(call.seconds)
+                await stand_in.ask(place, fights.user_at(place, 1), "cancel")
+            for place in rounds:
+                await (await fights.attack(stand_in, place, 1)).answer()
+            for place, number in [*rounds.items()] * ROUNDS:
                 resolving[number].append(await _play(stand_in, place, "combat resolve", number + 1))
                 await _play(stand_in, place, "combat undo", number)
-                await stand_in.ask(place, fights.user_at(place, 1), "cancel")
     return (
         f"Round 500 against round 5: a declaration {_ratio(declaring[500], declaring[5])}, "
         f"a round {_ratio(resolving[500], resolving[5])} (target: at most 1.2x)"
@@ -47,7 +50,7 @@ async def size(folder: Path) -> str:
         await fights.store(stand_in, folder, ((p, fights.armies(count)) for p, count in sizes.items()))
         async with connected(stand_in, folder):
             await asyncio.sleep(SETTLE)
-            for number in range(1, SIZE_TRIALS + 1):
+            for number in range(1, ROUNDS + 1):
                 for place, count in sizes.items():
                     seconds[count].append(await _play(stand_in, place, "combat resolve", number + 1))
     ratio = _ratio(seconds[100], seconds[10])
@@ -60,7 +63,7 @@ async def _play(stand_in: StandIn, place: Place, command: str, next_round: int) 
     await stand_in.ask(place, fights.user_at(place, fights.GM), command)
     await stand_in.until(lambda: stand_in.ends_in_board(place, f"Round {next_round}\n"))
     seconds = time.perf_counter() - start
-    await asyncio.sleep(0.01)  # the bot is still taking the old board down
+    await asyncio.sleep(0.12)  # boards are rationed, and the wait for a turn is no cost of the fight
     return seconds
 
 

@@ -50,7 +50,7 @@ class Players:
                 call = await fights.attack(self._stand_in, place, seat, say=words, done=True)
                 self.said[place][words] = call
                 await call.answer()
-            await asyncio.sleep(0.01 * (round_ % 3))
+            await asyncio.sleep(0.03 * (round_ % 3))
 
 
 async def run_kills(folder: Path, kills: int, seed: int) -> Audit:

@@ -17,8 +17,8 @@ from benchmarks.standin import Call, StandIn, open_stand_in
 PLAYERS = 4
 LIVE_FIGHTS, STORED_FIGHTS = 1000, 10_000
 IN_FLIGHT = 64
-TRIALS = 5
-RATE, SECONDS = 200, 30
+TRIALS = 3
+RATE, SECONDS = 200, 20
 SETTLE = 3  # seconds for the checks that the bot makes once it is ready
 
 Send = Callable[[StandIn, Place, int], Awaitable[Call]]
@@ -44,11 +44,16 @@ async def throughput(folder: Path) -> str:
     )
 
 
-async def latency(folder: Path) -> str:
-    """Commands arrive on the clock, answered or not. One in four ends a round, which is rolled and posted."""
+async def latency(folder: Path, *, in_one: bool = False) -> str:
+    """Commands arrive on the clock, answered or not, and rounds are rolled and posted meanwhile.
+
+    A player's round is `/attack`, then `/done`. With both `in_one` command, rounds come twice as fast.
+    """
     places, chance = fights.places(LIVE_FIGHTS), random.Random(1)
-    declared = {place: chance.randrange(PLAYERS) for place in places}
-    scripts = ((p, [*fights.players(PLAYERS), *fights.round_of(PLAYERS)[: declared[p]]]) for p in places)
+    steps = 1 if in_one else 2
+    finished = {place: chance.randrange(PLAYERS) for place in places}
+    scripts = ((p, [*fights.players(PLAYERS), *fights.round_of(PLAYERS)[: finished[p]]]) for p in places)
+    sent = {place: steps * count for place, count in finished.items()}
     async with open_stand_in(places) as stand_in:
         await fights.store(stand_in, folder, scripts)
         async with connected(stand_in, folder):
@@ -58,22 +63,31 @@ async def latency(folder: Path) -> str:
                 due = start + number / RATE
                 await asyncio.sleep(due - time.perf_counter())
                 place = chance.choice(places)
-                calls.append(await fights.attack(stand_in, place, 1 + declared[place] % PLAYERS, done=True))
-                calls[-1].sent_at = due  # our own lateness counts against the bot, not for it
-                declared[place] += 1
+                turn, step = divmod(sent[place], steps)
+                if step:
+                    call = await stand_in.send(place, fights.user_at(place, 1 + turn % PLAYERS), "done")
+                else:
+                    call = await fights.attack(stand_in, place, 1 + turn % PLAYERS, done=in_one)
+                call.sent_at = due  # our own lateness counts against the bot, not for it
+                calls.append(call)
+                sent[place] += 1
             for call in calls:
                 await call.answer()
                 assert fights.accepted(call), call.text
-            rounds = sum(count // PLAYERS for count in declared.values())
+            rounds = sum(count // (steps * PLAYERS) for count in sent.values())
             await stand_in.until(
                 lambda: sum(len(fights.rounds_posted(stand_in, p)) for p in places) == rounds
             )
     milliseconds = [1000 * call.seconds for call in calls]
     return (
-        f"Acknowledgement at {RATE} a second ({len(calls)} commands, {rounds} rounds): "
+        f"Acknowledgement at {RATE} commands and {rounds / SECONDS:.0f} rounds a second: "
         f"median {median(milliseconds):.1f} ms, p99 {quantiles(milliseconds, n=100)[-1]:.1f} ms, "
         f"worst {max(milliseconds):.1f} ms (target: p99 under 100)"
     )
+
+
+async def latency_in_a_rush(folder: Path) -> str:
+    return await latency(folder, in_one=True)
 
 
 async def memory(folder: Path) -> str:
@@ -126,4 +140,4 @@ def measure(*measurements: Callable[[Path], Awaitable[str]]) -> None:
 
 
 if __name__ == "__main__":
-    measure(throughput, latency, memory)
+    measure(throughput, latency, latency_in_a_rush, memory)

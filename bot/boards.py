@@ -18,7 +18,7 @@ from bot.store import fights
 from bot.store.database import Database, StorageError
 from bot.store.fights import Fights, Record
 from bot.store.formats import Unreadable
-from bot.tasks import Background, Locks
+from bot.tasks import Background, Locks, Ration
 
 log = logging.getLogger(__name__)
 RETRY_AFTER = 30.0
@@ -49,7 +49,8 @@ class Boards:
         self._stale: dict[int, bool] = {}  # the fights being served, and whether each has changed since
         self._held: defaultdict[int, set[int]] = defaultdict(set)  # channel: fights that wait behind results
         self._unrecorded: dict[int, discord.Message] = {}  # fight: its new board, until the database has that
-        self._ration = asyncio.Lock()
+        self._queued: set[int] = set()  # channels whose results are in, and whose boards are next
+        self._ration = Ration(settings.board_edits_a_second)
         self._board_lock = Locks()
 
     def touch(self, channel_id: int, fight_id: int) -> None:
@@ -61,9 +62,13 @@ class Boards:
             self._background.start(partial(self._serve, channel_id, fight_id))
 
     async def after_posts(self, channel_id: int) -> None:
-        """A new round's board is part of its result, so it does not queue behind other fights' edits."""
-        for fight_id in sorted(self._held.pop(channel_id, ())):
-            await self._refresh(channel_id, fight_id, rationed=False)
+        """A new round's board is part of its result, so it goes ahead of other fights' edits."""
+        if channel_id in self._held and channel_id not in self._queued:
+            self._queued.add(channel_id)
+            await self._ration.take(2, urgent=True)  # to post one board and delete another
+            self._queued.remove(channel_id)
+            for fight_id in sorted(self._held.pop(channel_id)):
+                await self._refresh(channel_id, fight_id)
 
     def _hold(self, channel_id: int, fight_id: int) -> bool:
         if posting := self._posting(channel_id):
@@ -73,15 +78,14 @@ class Boards:
     async def _serve(self, channel_id: int, fight_id: int) -> None:
         try:
             while self._stale[fight_id]:
-                async with self._ration:
-                    await asyncio.sleep(1 / self._settings.board_edits_a_second)
+                await self._ration.take()
                 self._stale[fight_id] = False
-                await self._refresh(channel_id, fight_id, rationed=True)
+                await self._refresh(channel_id, fight_id)
                 await asyncio.sleep(self._settings.seconds_between_board_edits)
         finally:
             del self._stale[fight_id]
 
-    async def _refresh(self, channel_id: int, fight_id: int, *, rationed: bool) -> None:
+    async def _refresh(self, channel_id: int, fight_id: int) -> None:
         try:
             async with self._board_lock(fight_id):
                 # Under the channel's lock, or the board could show a round whose result is not yet queued.
@@ -91,17 +95,18 @@ class Boards:
                     return
                 if record.board_wanted > record.board_posted:
                     await self._move(record)
-                elif rationed and not record.ended_at:
-                    await self._edit(record)
                 elif not record.ended_at:
-                    self.touch(channel_id, fight_id)
+                    await self._edit(record)
         except (discord.HTTPException, StorageError, Unreadable, *wire.NETWORK_ERRORS) as error:
             log.warning("Could not update the board in channel %d: %s", channel_id, wire.describe(error))
             if wire.is_passing(error):
-                retry = partial(self._refresh, channel_id, fight_id, rationed=False)
+                retry = partial(self._retry, channel_id, fight_id)
                 self._background.later(("board", fight_id), RETRY_AFTER, retry)
             elif wire.code_of(error) == wire.UNKNOWN_CHANNEL:
                 await self._gone(channel_id)
+
+    async def _retry(self, channel_id: int, fight_id: int) -> None:
+        self.touch(channel_id, fight_id)
 
     async def _edit(self, record: Record) -> None:
         try:

@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+import math
+from collections import deque
 from collections.abc import Callable, Coroutine, Hashable
 from typing import Any
 from weakref import WeakValueDictionary
@@ -57,6 +59,33 @@ class Background:
         self._tasks.discard(task)
         if not task.cancelled() and (error := task.exception()):
             log.error("Background work failed", exc_info=error)
+
+
+class Ration:
+    """Spaces requests evenly, urgent ones first. When there is no queue, there is no wait."""
+
+    def __init__(self, a_second: float) -> None:
+        self._a_second = a_second
+        self._urgent: deque[tuple[asyncio.Future[None], int]] = deque()
+        self._others: deque[tuple[asyncio.Future[None], int]] = deque()
+        self._resting = False
+
+    async def take(self, requests: int = 1, *, urgent: bool = False) -> None:
+        if self._a_second < math.inf:
+            turn = asyncio.get_running_loop().create_future()
+            (self._urgent if urgent else self._others).append((turn, requests))
+            if not self._resting:
+                self._let_one_go()
+            await turn
+
+    def _let_one_go(self) -> None:
+        queue = self._urgent or self._others
+        self._resting = bool(queue)
+        if queue:
+            turn, requests = queue.popleft()
+            if not turn.cancelled():
+                turn.set_result(None)
+            turn.get_loop().call_later(requests / self._a_second, self._let_one_go)
 
 
 class Locks:

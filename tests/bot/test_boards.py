@@ -1,32 +1,33 @@
 """There is one board, it is current, and it costs few requests."""
 
 import asyncio
-from types import SimpleNamespace
 
 import pytest
 
 from benchmarks import fights
 from benchmarks.standin import POSTS
-from bot import boards
+from bot.tasks import Ration
 from tests.bot.rig import EDITS, HERE, NEXT_DOOR, eventually
 
 
 class Clock:
-    """Stands in for the sleeps that ration edits, and ends them when the test says so."""
+    """Takes the place of the ration's timer, which then runs out when the test says so."""
 
     def __init__(self, monkeypatch):
-        self.sleeping = []
-        monkeypatch.setattr(boards, "asyncio", SimpleNamespace(sleep=self.sleep, Lock=asyncio.Lock))
+        self.rests = []
+        loop = asyncio.get_running_loop()
+        call_later = loop.call_later
 
-    async def sleep(self, seconds):
-        if seconds:
-            self.sleeping.append((seconds, woken := asyncio.Event()))
-            await woken.wait()
+        def intercept(seconds, callback, *arguments, **options):
+            if isinstance(getattr(callback, "__self__", None), Ration):
+                return self.rests.append((seconds, callback))
+            return call_later(seconds, callback, *arguments, **options)
 
-    async def tick(self):
-        await eventually(lambda: self.sleeping)
-        [(seconds, woken)], self.sleeping = self.sleeping, []
-        woken.set()
+        monkeypatch.setattr(loop, "call_later", intercept)
+
+    def tick(self):
+        [(seconds, callback)], self.rests = self.rests, []
+        callback()
         return seconds
 
 
@@ -38,22 +39,30 @@ async def test_edits_are_merged_and_take_turns_across_fights(rig, monkeypatch):
     await rig.gather(NEXT_DOOR)
     await rig.restart(board_edits_a_second=20)
     clock, before = Clock(monkeypatch), rig.discord.requests["PATCH channels"]
-    for place in (HERE, NEXT_DOOR):
-        for seat in (1, 2):
-            await declare(rig, seat, place)
-    assert [await clock.tick(), await clock.tick()] == [1 / 20, 1 / 20]
-    await rig.settle()
-    assert rig.discord.requests["PATCH channels"] == before + 2
-    assert [rig.board_text(place).count("📝") for place in (HERE, NEXT_DOOR)] == [2, 2]
-
-
-async def test_a_result_and_its_new_board_do_not_wait_for_edits(rig, monkeypatch):
-    await rig.restart(board_edits_a_second=20)
-    Clock(monkeypatch)  # which never ticks
+    await rig.attack(1)
     for seat in (1, 2):
-        await declare(rig, seat, done=True)
-    await rig.discord.until(lambda: rig.discord.ends_in_board(HERE, "Round 2"))
+        await declare(rig, seat, NEXT_DOOR)
+    assert [rig.board_text(place).count("📝") for place in (HERE, NEXT_DOOR)] == [1, 0]
+    assert clock.tick() == 1 / 20
+    await rig.settle()
+    assert rig.board_text(NEXT_DOOR).count("📝") == 2
+    assert rig.discord.requests["PATCH channels"] == before + 2
+
+
+async def test_a_result_is_not_rationed_and_its_new_board_goes_ahead_of_edits(rig, monkeypatch):
+    await rig.gather(NEXT_DOOR)
+    await rig.restart(board_edits_a_second=20)
+    clock = Clock(monkeypatch)
+    await rig.attack(1, done=True)
+    await declare(rig, 1, NEXT_DOOR)
+    await declare(rig, 2, done=True)
+    await eventually(lambda: not rig.bot.referee.courier.busy(HERE.channel))
     assert rig.rounds() == [1]
+    clock.tick()
+    await rig.discord.until(lambda: rig.discord.ends_in_board(HERE, "Round 2"))
+    assert "📝" not in rig.board_text(NEXT_DOOR)
+    assert clock.tick() == 2 / 20
+    await rig.discord.until(lambda: "📝" in rig.board_text(NEXT_DOOR))
 
 
 async def test_an_edit_waits_behind_a_result(rig):
