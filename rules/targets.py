@@ -2,11 +2,11 @@
 
 from msgspec import structs
 
-from rules.errors import Ambiguous, Illegal
+from rules.errors import Illegal
 from rules.fight import F, Fight
 from rules.names import find, fold
 from rules.orders import Attack, Directed, Order
-from rules.words import listing, quoted
+from rules.words import listing
 
 
 def crowds(fight: Fight[F]) -> list[str]:
@@ -31,14 +31,6 @@ def lookup(fight: Fight[F], text: str) -> tuple[list[F], str]:
     if name in names:
         return [fight[name]], ""
     return [f for f in present if f.group == name] or [f for f in present if f.side == name], name
-
-
-def one(fight: Fight[F], text: str) -> F:
-    found, crowd = lookup(fight, text)
-    if len(found) > 1:
-        names = [fighter.name for fighter in found]
-        raise Ambiguous(f"{quoted(crowd)} is {listing(names)}. Name one of them.", names)
-    return found[0]
 
 
 def aim_order(fight: Fight[F], fighter: F, order: Order, place: int) -> Order:

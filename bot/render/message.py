@@ -14,7 +14,7 @@ BUTTONS_A_ROW = 5
 ROWS = 5
 OPTIONS = 25
 
-STEEL, GOLD, RED = 0x5B7C99, 0xD4A23A, 0xC0392B
+STEEL, GOLD = 0x5B7C99, 0xD4A23A
 
 
 class Button(Struct, frozen=True, omit_defaults=True):
