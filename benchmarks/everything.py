@@ -13,5 +13,4 @@ if __name__ == "__main__":
         f"Python {platform.python_version()}, discord.py {discord.__version__}, "
         f"SQLite {sqlite3.sqlite_version}, {os.cpu_count()} cores"
     )
-    load.measure(load.throughput, load.latency, load.latency_in_a_rush, load.memory)
-    load.measure(growth.length, growth.size, kills.kills)
+    load.measure(*load.MEASUREMENTS, growth.length, growth.size, kills.kills)

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import random
+import signal
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from pathlib import Path
@@ -42,6 +43,20 @@ async def throughput(folder: Path) -> str:
         f"Declarations a second: {median(our_rates):.0f}, bare bot {median(bare_rates):.0f}: "
         f"{median(shares):.0%} ({shares[0]:.0%} to {shares[-1]:.0%} over {TRIALS} trials; target 40%)"
     )
+
+
+async def profile(folder: Path) -> str:
+    """Where the time of those declarations goes."""
+    places = fights.places(LIVE_FIGHTS)
+    async with open_stand_in(places) as stand_in:
+        await fights.store(stand_in, folder, ((place, fights.players(PLAYERS)) for place in places))
+        async with connected(stand_in, folder, module="sampling") as bot:
+            await asyncio.sleep(SETTLE)
+            bot.child.send_signal(signal.SIGUSR1)
+            seats = ((place, seat) for seat in (1, 2) for place in places)
+            await _flood(stand_in, seats, fights.attack, fights.accepted)
+            await bot.stop()
+            return f"CPU time of a declaration: {(await bot.stdout.read()).decode().splitlines()[-1]}"
 
 
 async def latency(folder: Path, *, in_one: bool = False) -> str:
@@ -128,6 +143,9 @@ async def _cancel(stand_in: StandIn, place: Place, seat: int) -> Call:
     return await stand_in.send(place, fights.user_at(place, seat), "cancel")
 
 
+MEASUREMENTS = (throughput, profile, latency, latency_in_a_rush, memory)
+
+
 def measure(*measurements: Callable[[Path], Awaitable[str]]) -> None:
     async def in_new_folder(measurement: Callable[[Path], Awaitable[str]]) -> str:
         with TemporaryDirectory() as folder:
@@ -140,4 +158,4 @@ def measure(*measurements: Callable[[Path], Awaitable[str]]) -> None:
 
 
 if __name__ == "__main__":
-    measure(throughput, latency, latency_in_a_rush, memory)
+    measure(*MEASUREMENTS)

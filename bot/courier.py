@@ -112,7 +112,10 @@ class Courier:
             await channel.send(**wire.to_send(_UNSHOWABLE), nonce=letter.nonce)
 
     async def _set_back(self, channel_id: int, error: Exception, witness: Witness | None) -> None:
-        log.warning("Could not post in channel %d: %s", channel_id, wire.describe(error))
+        if isinstance(error, discord.HTTPException) or wire.is_passing(error):
+            log.warning("Could not post in channel %d: %s", channel_id, wire.describe(error))
+        else:
+            log.error("Could not post in channel %d", channel_id, exc_info=error)
         delay = self._delays.pop(channel_id, FIRST_RETRY / 2)
         if not isinstance(error, discord.HTTPException) or wire.is_passing(error):
             self._delays[channel_id] = delay = min(LAST_RETRY, 2 * delay)

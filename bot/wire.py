@@ -87,10 +87,10 @@ def without_controls(message: discord.Message) -> ui.LayoutView:
 
 
 def shows(sent: discord.Message, message: Message) -> bool:
-    """Whether it has the same buttons. Their ids name the moment, and Discord never rewrites them."""
+    """Whether it has the same controls. Their ids name the moment, and Discord never rewrites them."""
     rows = (part for part in sent.components if isinstance(part, discord.ActionRow))
     ids = [control.custom_id for row in rows for control in row.children]
-    return ids == [button.id for row in message.rows for button in row]
+    return ids == [*(select.id for select in message.selects), *(b.id for row in message.rows for b in row)]
 
 
 def to_modal(form: Form) -> ui.Modal:
