@@ -11,6 +11,11 @@ SHEETS = {
     "gurps": "DX 14, HT 14, HP 83, DR 43, Dodge 19; Club 17 (1d cr); Vorpal 12 (1d cut); Skill Zymurgy 12",
 }
 HIDDEN = re.compile(r"\b(?:17|19|43|83|23)\b|Vorpal|Zymurgy|Ambush")
+# Odds, totals and places in the order are public, and may happen to be any number.
+ANY_NUMBER = (
+    *(r"Average order.*", r"\d+%", r"\d+\.\d", r"(?s:```.*?```)"),
+    *(r'"(position|total|order|against)": ?\d+', r"`\d+`", r"\d+ vs \d+"),
+)
 LOOKS = (
     "/combat status",
     "/combat status fighter:Ogre",
@@ -42,12 +47,7 @@ async def everything_told_to(club, name):
     for line in ("click Export", "/combat log", "/combat log format:json"):
         await club.play(line)
         told.append((await club.download()).decode())
-    # Odds, ids, positions and totals may be any number; the plan's and the sheet's own may not appear.
-    return re.sub(
-        r'Average order.*|\d+%|\d+\.\d|"(position|total|order|against)": ?\d+|(?<=`)\d+(?=`)|\d+ vs \d+|(?s:```.*?```)',
-        "",
-        "\n".join(told),
-    )
+    return re.sub("|".join(ANY_NUMBER), "", "\n".join(told))
 
 
 @pytest.mark.parametrize("rules", SHEETS)
