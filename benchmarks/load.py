@@ -31,17 +31,24 @@ async def throughput(folder: Path) -> str:
     seats = [(place, seat) for seat in range(1, PLAYERS + 1) for place in places]
     async with open_stand_in(places) as ours, open_stand_in(places) as bare:
         await fights.store(ours, folder, ((place, fights.players(PLAYERS)) for place in places))
-        async with connected(ours, folder), connected(bare, folder, module="bare"):
+        async with connected(ours, folder) as our_bot, connected(bare, folder, module="bare") as bare_bot:
             await asyncio.sleep(SETTLE)
-            our_rates, bare_rates = [], []
+            our_rates, bare_rates, our_cpu, bare_cpu = [], [], 0.0, 0.0
             for _ in range(TRIALS):
+                bare_start = bare_bot.cpu_seconds()
                 bare_rates.append(await _flood(bare, iter(seats), fights.attack, lambda c: c.text == "ok"))
+                bare_cpu += bare_bot.cpu_seconds() - bare_start
+                our_start = our_bot.cpu_seconds()
                 our_rates.append(await _flood(ours, iter(seats), fights.attack, fights.accepted))
+                our_cpu += our_bot.cpu_seconds() - our_start
                 await _flood(ours, iter(seats), _cancel, fights.accepted)
     shares = sorted(our / their for our, their in zip(our_rates, bare_rates, strict=True))
+    each = 1000 / (TRIALS * len(seats))
     return (
         f"Declarations a second: {median(our_rates):.0f}, bare bot {median(bare_rates):.0f}: "
-        f"{median(shares):.0%} ({shares[0]:.0%} to {shares[-1]:.0%} over {TRIALS} trials; target 40%)"
+        f"{median(shares):.0%} ({shares[0]:.0%} to {shares[-1]:.0%} over {TRIALS} trials; target 40%)\n"
+        # The stand-in can hold the bare bot back, which would flatter ours. CPU time shows if it has.
+        f"CPU for each: {our_cpu * each:.2f} ms, bare bot {bare_cpu * each:.2f} ms"
     )
 
 

@@ -41,6 +41,11 @@ class Process:
                 self.child.kill()
         await self.log()
 
+    def cpu_seconds(self) -> float:
+        """Of all its threads so far, on Linux."""
+        fields = Path(f"/proc/{self.child.pid}/stat").read_text(encoding="utf-8").rpartition(")")[2].split()
+        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
     def peak_megabytes(self) -> float:
         """Resident memory, on Linux."""
         status = Path(f"/proc/{self.child.pid}/status").read_text(encoding="utf-8")
