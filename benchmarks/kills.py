@@ -102,10 +102,8 @@ async def _audit(stand_in: StandIn, place: Place, said: dict[str, Call], audit: 
     logged, posted = (Counter(re.findall(r"cry\d+!", text)) for text in (log.decode(), posts))
     confirmed = [words for words, call in said.items() if fights.accepted(call)]
     positions = list(_positions(events))
-    # Once in some thousands of rounds, a blow is fumbled so badly that it is logged without its words.
-    fumbled = sum(event["type"] == "lost" for event in events)
     checks = {
-        "a confirmed declaration is lost": sum(not logged[words] for words in confirmed) <= fumbled,
+        "a confirmed declaration is lost": all(logged[words] for words in confirmed),
         "a declaration was played twice": max(logged.values(), default=1) == 1,
         "the posts and the log differ": logged == posted,
         "a round was rolled twice, or skipped": rounds == list(range(1, len(rounds) + 1)),

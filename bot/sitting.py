@@ -1,6 +1,8 @@
 """One change to one fight, from loading it to the statements that store it."""
 
+import asyncio
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from bot.render import posts
@@ -19,6 +21,7 @@ from rules.games import game_of
 from rules.scene import Scene
 from rules.table.play import apply
 
+LONG_STATS = 200  # characters
 REMINDER_AT = 0.75  # of the deadline
 
 
@@ -45,7 +48,11 @@ class Sitting:
         previous = (
             await self.store.last_checkpoint(self.record) if isinstance(command, commands.Undo) else None
         )
-        scene = apply(self.fight, command, self.dice, by=self.user, manager=self.manager, previous=previous)
+        play = partial(
+            apply, self.fight, command, self.dice, by=self.user, manager=self.manager, previous=previous
+        )
+        # A pasted stat block can take a good part of a second to read.
+        scene = await asyncio.to_thread(play) if len(getattr(command, "stats", "")) > LONG_STATS else play()
         self.take(scene, new_deadline=isinstance(command, commands.Lapse))
         return scene
 

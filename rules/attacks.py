@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from rules.arms import Arms
 from rules.errors import Illegal
@@ -39,8 +39,7 @@ MOST_BLOWS = 10
 MOST_TIMES = 100
 
 
-@dataclass(frozen=True)
-class Blow(Generic[W]):
+class Blow(Struct, Generic[W], frozen=True):
     order: Attack
     weapon: W | None  # None for a grapple or a slam
     target: str

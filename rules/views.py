@@ -72,7 +72,7 @@ class OddsTable(Struct, frozen=True):
 
 def percent(chance: Fraction) -> str:
     """Never rounds a possibility into a certainty."""
-    whole = round(chance * 100)
+    whole = round(100 * float(chance))
     if whole == 0 and chance > 0:
         return "<1%"
     return ">99%" if whole == 100 and chance < 1 else f"{whole}%"

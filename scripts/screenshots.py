@@ -61,7 +61,8 @@ if __name__ == "__main__":
     launch = BrowserType.launch
 
     async def launch_installed(self: BrowserType, **options: Any) -> Any:
-        return await launch(self, **options | {"executable_path": shutil.which("chromium")})
+        options["executable_path"] = shutil.which("chromium")
+        return await launch(self, **options)
 
     with patch.object(BrowserType, "launch", launch_installed):
         asyncio.run(main(Path(sys.argv[1]) if sys.argv[1:] else None))

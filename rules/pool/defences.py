@@ -1,6 +1,6 @@
 """Which defence meets a blow, and with what."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from rules.events import Modifier, modifiers, typed
 from rules.pool.plan import Guard
@@ -8,8 +8,7 @@ from rules.pool.sheet import Kind, PoolWeapon
 from rules.pool.state import PoolFighter
 
 
-@dataclass(frozen=True)
-class Meeting:
+class Meeting(Struct, frozen=True):
     kind: str
     dice: int
     modifiers: list[Modifier]

@@ -1,9 +1,9 @@
 """Exact odds of a blow, from the same plans and arithmetic that resolve it."""
 
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.commands import User
@@ -23,8 +23,7 @@ from rules.views import OddsTable, percent
 _ORDINARY = PoolFighter(id=0, name="", side="", sheet=form.read("", npc=True).sheet)
 
 
-@dataclass(frozen=True)
-class Opponent:
+class Opponent(Struct, frozen=True):
     """The target as far as the viewer may know it."""
 
     fighter: PoolFighter
@@ -35,8 +34,7 @@ class Opponent:
         return meet(self.fighter, self.guard, strike.kind)
 
 
-@dataclass(frozen=True)
-class BlowOdds:
+class BlowOdds(Struct, frozen=True):
     hit: Fraction
     damage: Fraction  # dice, on average, misses included
     knock_out: Fraction

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from msgspec import Struct
+
 from rules import attacks
 from rules.attacks import Blow, Budget
 from rules.errors import Illegal
@@ -22,8 +24,7 @@ DEFAULT_PACE = 3
 DEFAULT_DIFFICULTY = 2
 
 
-@dataclass(frozen=True)
-class Strike:
+class Strike(Struct, frozen=True):
     """One blow, ready to roll."""
 
     blow: Blow[PoolWeapon]
@@ -77,8 +78,7 @@ class Strike:
         return [stunt for stunt in named if isinstance(stunt, str) and stunt]
 
 
-@dataclass(frozen=True)
-class Attempt:
+class Attempt(Struct, frozen=True):
     """An escape or a free-form deed."""
 
     order: Escape | Act
@@ -87,8 +87,7 @@ class Attempt:
     haste: int = 0
 
 
-@dataclass(frozen=True)
-class Guard:
+class Guard(Struct, frozen=True):
     kind: Literal["weapon", "shield", "cover", "dodge"]
     dice: int  # before shield, cover and losses
     order: Defend

@@ -1,7 +1,8 @@
 """Resolving a round: roll everything, sort it, take each blow in turn, then tidy up."""
 
 from collections import Counter
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from rules.events import Modifier, RoundBegan, modifiers, net
 from rules.orders import Act, Escape
@@ -17,8 +18,7 @@ from rules.scene import Scene
 from rules.words import dice
 
 
-@dataclass(frozen=True)
-class _Rolled:
+class _Rolled(Struct, frozen=True):
     fighter: PoolFighter
     action: Strike | Attempt
     roll: Roll
@@ -85,7 +85,8 @@ class Round:
             name = action.weapon_name
         else:
             name = "escape" if isinstance(action.order, Escape) else "deed"
-        self.scene.emit(e.ActionLost(rolled.fighter.name, name, reason, rolled.order, rolled.roll))
+        said = self._say(rolled.fighter, rolled.say)
+        self.scene.emit(e.ActionLost(rolled.fighter.name, name, reason, rolled.order, rolled.roll, said))
 
     def _say(self, fighter: PoolFighter, text: str) -> str:
         """A description goes with the first blow or defence that it describes, and is not repeated."""

@@ -1,5 +1,6 @@
 """A dice-pool character."""
 
+from functools import cache
 from typing import Literal
 
 from rules.sheet import Sheet, Weapon
@@ -31,8 +32,9 @@ class PoolSheet(Sheet, frozen=True, kw_only=True, omit_defaults=True):
     def arsenal(self) -> tuple[PoolWeapon, ...]:
         """The listed weapons, then the Punch and Kick that everyone has."""
         listed = {weapon.name for weapon in self.weapons}
-        natural = (
-            PoolWeapon(name="Punch", limb="fist", bonus=self.dx),
-            PoolWeapon(name="Kick", limb="foot", bonus=self.dx),
-        )
-        return self.weapons + tuple(weapon for weapon in natural if weapon.name not in listed)
+        return self.weapons + tuple(weapon for weapon in _natural(self.dx) if weapon.name not in listed)
+
+
+@cache
+def _natural(dx: int) -> tuple[PoolWeapon, ...]:
+    return PoolWeapon(name="Punch", limb="fist", bonus=dx), PoolWeapon(name="Kick", limb="foot", bonus=dx)

@@ -40,7 +40,8 @@ def tell(event: Event) -> Passage:
                 kind="footnote",
                 lead="" if event.order is None else str(event.order),
                 title=event.fighter,
-                aside=f"{event.action} lost: {event.reason}{rolled}",
+                aside=f"{event.action} lost: {event.reason}{rolled}"
+                + (f" “{event.say}”" if event.say else ""),
             )
         case e.Escaped():
             return Passage(

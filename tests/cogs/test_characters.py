@@ -1,8 +1,12 @@
+import os
+from pathlib import Path
+
 import pytest
 
 from tests.club import of_type
 
 KNIGHT = "ST 13, DX 12, HT 12, DR 3; Sword 14 (2d cut); Knife 12 (1d imp, stowed); Skill Stealth 11"
+FOLDER = os.environ.get("CROSSGUARD_SHEETS")
 
 
 async def test_create_show_list_and_use(club):
@@ -133,3 +137,29 @@ async def test_a_check_uses_the_active_characters_skills(club):
     await club.play(f"/character create name:Hugo stats:{KNIGHT}\ndice 3 3 3")
     [check] = of_type("check", await club.play("/check skill:stealth modifier:-1"))
     assert (check["score"], check["margin"], check["success"]) == (10, 1, True)
+
+
+async def test_a_long_pasted_block_joins_a_fight(club):
+    skills = ", ".join(f"Lore of {chr(65 + n)}-12" for n in range(26))
+    await club.play(
+        f"/combat start rules:gurps\n/npc add name:Sage stats:ST: 9 [-10]; Traits: Shy; Skills: {skills}"
+    )
+    assert "Skipped: “Shy”" in club.reply
+    assert len((await club.fight())["Sage"].sheet.skills) == 26
+
+
+@pytest.mark.skipif(not FOLDER, reason="set CROSSGUARD_SHEETS to a folder of GCS sheets")
+@pytest.mark.parametrize("path", sorted(Path(FOLDER).glob("*.gcs")) if FOLDER else [None], ids=str)
+async def test_a_real_sheet_that_imports_can_fight_a_round(club, path):
+    if refusals := of_type("refused", await club.run(f"/character import file:{path} name:Hero")):
+        pytest.skip(refusals[0]["reason"])
+    events = await club.play("""
+        /combat start rules:gurps
+        /combat settings defenses:auto
+        /npc add name:Post stats:HP 500, DR 500; Club 14 (1d cr)
+        /combat join
+        dice 3 ...
+        /attack fighter:Post target:Hero
+        /attack target:Post done:True
+    """)
+    assert {event["fighter"] for event in of_type("attack", events)} == {"Hero", "Post"}

@@ -165,3 +165,9 @@ async def test_autocomplete_offers_every_kind_of_name(club):
     await club.play("as GM\n/combat edit fighter:Ana condition:disarmed")
     assert await complete("combat edit", "clear", "", {"fighter": "Ana"}) == ["Rapier knocked away", "all"]
     assert await complete("act", "weapon", "", {"fighter": "Ana", "do": "ready"}) == ["Rapier"]
+
+
+async def test_a_blow_that_is_lost_keeps_the_players_words(club):
+    await club.play(TABLE + "/attack target:Bandit 1 modifier:-99 say:For the queen\nas GM\n/combat resolve")
+    assert "too weak to land" in club.posts[-1]
+    assert "For the queen" in club.posts[-1]
