@@ -101,9 +101,10 @@ async def _audit(stand_in: StandIn, place: Place, said: dict[str, Call], audit: 
     posts = "\n".join(stand_in.posts(place))
     logged, posted = (Counter(re.findall(r"cry\d+!", text)) for text in (log.decode(), posts))
     confirmed = [words for words, call in said.items() if fights.accepted(call)]
+    lost = [words for words in confirmed if not logged[words]]
     positions = list(_positions(events))
     checks = {
-        "a confirmed declaration is lost": all(logged[words] for words in confirmed),
+        f"confirmed declarations are lost: {lost}": not lost,
         "a declaration was played twice": max(logged.values(), default=1) == 1,
         "the posts and the log differ": logged == posted,
         "a round was rolled twice, or skipped": rounds == list(range(1, len(rounds) + 1)),
