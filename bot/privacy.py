@@ -77,7 +77,7 @@ class Dossier:
                 return {
                     "server": str(record.guild_id),
                     "channel": str(record.channel_id),
-                    "fighters": [f for f in record.fight.fighters if f.owner and f.owner.id == self._user.id],
+                    "fighters": [f for f in record.fight.fighters if f.belongs_to(self._user)],
                     "log": readable_log(record.fight, events, self._user),
                 }
         return None

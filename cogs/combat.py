@@ -46,7 +46,7 @@ class Combat(commands.GroupCog, group_name="combat", group_description="Start, j
         settings |= {} if deadline is None else {"deadline": read_duration(deadline)}
         await bot.referee.start(seat, interaction.id, new_fight(rules, gm=seat.user, **settings))
         started = note("You are the GM. Bring in foes with /npc add; players press Join or use /combat join.")
-        await reply(interaction, started + (cannot_post(seat.cannot_post) if seat.cannot_post else []))
+        await reply(interaction, started + cannot_post(seat.cannot_post))
 
     @app_commands.command()
     @described(name="Default: your display name", side="Default: party")
@@ -79,7 +79,7 @@ class Combat(commands.GroupCog, group_name="combat", group_description="Start, j
         else:
             messages = status.unposted(held_up) + status.status(record, seat.user, fighter)
             referee.nudge(seat, record)
-        await reply(interaction, messages + (cannot_post(seat.cannot_post) if seat.cannot_post else []))
+        await reply(interaction, messages + cannot_post(seat.cannot_post))
 
     @app_commands.command()
     @described(fighter="Default: all of yours")

@@ -59,7 +59,7 @@ async def _answered(
     characters = {user: await Shelf(bot.db, user.id, seat.guild_id).active(rules) for user in duellists}
     await bot.referee.start(seat, duel_id, *new_duel(rules, characters))
     await Reply.to(interaction).retire_buttons()
-    await reply(interaction, cannot_post(seat.cannot_post) if seat.cannot_post else [])
+    await reply(interaction, cannot_post(seat.cannot_post))
 
 
 @on(Action.REMATCH)

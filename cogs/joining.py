@@ -21,12 +21,12 @@ from rules.fight import MOST_FIGHTERS, Fight
 async def join(
     interaction: Interaction, command: Join, character: str = "", fight_id: int | None = None
 ) -> None:
-    shelf = shelf_of(interaction)
+    seat, shelf = seat_of(interaction), shelf_of(interaction)
     if character:
         command = structs.replace(command, character=await shelf.find(character))
     elif not (command.name or command.stats):
-        fight: Fight[Any] = (await interaction.client.referee.look(seat_of(interaction).channel_id)).fight
-        if not any(fighter.owner and fighter.owner.id == shelf.user_id for fighter in fight.fighters):
+        fight: Fight[Any] = (await interaction.client.referee.look(seat.channel_id)).fight
+        if not any(fighter.belongs_to(seat.user) for fighter in fight.fighters):
             command = structs.replace(command, character=await shelf.active(fight.rules))
 
     def decide(record: Record) -> Join:

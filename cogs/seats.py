@@ -61,6 +61,9 @@ def shelf_of(interaction: Interaction) -> Shelf:
 
 
 def cannot_post(why: str) -> list[Message]:
+    """The warning to add to a reply, if there is a reason for one."""
+    if not why:
+        return []
     return note(
         f"⚠️ The bot cannot post in this channel: {why}. Ask a moderator. Nothing is lost: results are kept "
         "and posted later, and /combat status or /combat log shows them now."
@@ -92,7 +95,7 @@ async def change(interaction: Interaction, decide: Command | Decide, render: Ren
     async with interaction.client.referee.sit(seat) as sitting:
         scene = await sitting.apply(decide(sitting.record) if callable(decide) else decide)
         messages = render(sitting.record, scene, seat.user)
-    return messages + (cannot_post(seat.cannot_post) if seat.cannot_post else [])
+    return messages + cannot_post(seat.cannot_post)
 
 
 async def play(interaction: Interaction, decide: Command | Decide, render: Render = plans.reply) -> None:

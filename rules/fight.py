@@ -76,6 +76,10 @@ class Fighter(Struct, kw_only=True, omit_defaults=True):
     def standing(self) -> bool:
         return not self.out and not self.absent
 
+    def belongs_to(self, user: User) -> bool:
+        """By id, since display names change."""
+        return self.owner is not None and self.owner.id == user.id
+
     def give(self, orders: tuple[Order, ...]) -> None:
         self.orders = orders
         self.revision += 1

@@ -20,7 +20,7 @@ def knows_plan(fight: Fight[Any], viewer: User | None, fighter: Fighter) -> bool
 
 
 def may_command(fight: Fight[Any], user: User, fighter: Fighter) -> bool:
-    return fight.run_by(user) or (fighter.owner is not None and fighter.owner.id == user.id)
+    return fight.run_by(user) or fighter.belongs_to(user)
 
 
 def veil(events: Iterable[Event], npcs: Container[str], *, secret_plans: bool) -> None:

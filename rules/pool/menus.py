@@ -7,6 +7,7 @@ from rules.pool.called_shots import CALLED_SHOTS
 from rules.pool.checks import DIFFICULTIES
 from rules.pool.declaring import extended
 from rules.pool.plan import DEEDS, MANEUVERS, parrying_weapons, work_out
+from rules.pool.rolls import ORDER_FOR_FATE, ORDER_PER_DIE_FASTER
 from rules.pool.state import CONDITIONS, PoolFight, PoolFighter
 from rules.views import Menu, Move, Stunt
 
@@ -78,9 +79,12 @@ def _deeds(fighter: PoolFighter) -> list[Move]:
 def stunts(fighter: PoolFighter) -> list[Stunt]:
     pulls = (1, 2, 3)
     return [
-        *(Stunt(f"Swing faster {n}", f"Pull {n} to act {5 * n} sooner", {"faster": n}) for n in pulls),
+        *(
+            Stunt(f"Swing faster {n}", f"Pull {n} to act {ORDER_PER_DIE_FASTER * n} sooner", {"faster": n})
+            for n in pulls
+        ),
         *(Stunt(f"Swing harder {n}", f"Pull {n} for {n} more damage", {"harder": n}) for n in pulls),
-        Stunt("Fate for order", "A point of Fate: act 6 sooner", {"fate": "order"}),
+        Stunt("Fate for order", f"A point of Fate: act {ORDER_FOR_FATE} sooner", {"fate": "order"}),
         Stunt("Fate for dice", "A point of Fate: two more dice", {"fate": "dice"}),
         Stunt("Charge", "Add your speed; no defence", {"kind": "charge"}),
         Stunt("Flat-out charge", "Charge at pace 5", {"kind": "charge", "pace": 5}),

@@ -18,7 +18,7 @@ _NOT_JOINED = "You have no fighter in this fight. Use /combat join first."
 def owned(fight: Fight[Any], user: User) -> list[Fighter]:
     """The user's own fighters, then for the GM every NPC."""
     present = fight.present
-    own = [f for f in present if f.owner and f.owner.id == user.id]
+    own = [f for f in present if f.belongs_to(user)]
     return own + ([f for f in present if f.npc] if fight.run_by(user) else [])
 
 
@@ -60,7 +60,7 @@ def named(fight: Fight[Any], user: User, name: str) -> list[Fighter]:
 def _required(fight: Fight[Any], user: User) -> list[Fighter]:
     if mine := owned(fight, user):
         return mine
-    if any(f.absent == "waiting" and f.owner and f.owner.id == user.id for f in fight.fighters):
+    if any(f.absent == "waiting" and f.belongs_to(user) for f in fight.fighters):
         raise Forbidden("The GM has not let you in yet. Once that is done you can act.")
     raise Forbidden(_NOT_JOINED + (" For NPCs, use /npc add." if fight.run_by(user) else ""))
 

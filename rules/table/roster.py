@@ -36,7 +36,7 @@ def seat(scene: Scene[Any], command: Join, user: User, *, waiting: bool = False)
     reading = _read(scene, command.stats, command.character, npc=False)
     given = command.name or (command.character.name if command.character else reading.name)
     name = clean_name(given or tidy(user.name)[:LONGEST_NAME])
-    mine = [f for f in fight.fighters if f.owner and f.owner.id == user.id]
+    mine = [f for f in fight.fighters if f.belongs_to(user)]
     fighter = next(
         (f for f in mine if f.absent == "left" and (fold(f.name) == fold(name) or not given)), None
     )
@@ -105,7 +105,7 @@ def leave(scene: Scene[Any], command: Leave, user: User) -> None:
     if command.fighter:
         leaving = authority.named(fight, user, command.fighter)
     else:
-        leaving = [f for f in fight.fighters if f.owner and f.owner.id == user.id and f.absent != "left"]
+        leaving = [f for f in fight.fighters if f.belongs_to(user) and f.absent != "left"]
     if not leaving:
         raise Illegal("You have no fighter in this fight, so there is nothing to leave.")
     if any(fighter.npc for fighter in leaving):
